@@ -17,7 +17,7 @@ from workbench.check.evaluation import finer_balls
 from workbench.check.readings import Reading
 from workbench.check.results import Coverage
 from workbench.check.seal import CHECKERS_SEAL
-from workbench.claims import VECTORS, Claim, Link, Listing, Node
+from workbench.claims import VECTORS, Claim, Link, Listing, Node, sides_of
 from workbench.errors import LimitError, MissingQuantity, OutOfTime, Undecided
 from workbench.files import Table
 from workbench.limits import checkpoint, term_limit
@@ -167,9 +167,7 @@ def _tallied(
     varying = (side for side in claim.chain.sides if side.levels)
     read = (*(claim.links[index] for index in indices), *claim.conditions)
     coordinates = _coordinates(claim)
-    sides = list(
-        dict.fromkeys([*varying, *(side for each in read for side in each.args), *coordinates.values()])
-    )
+    sides = list(dict.fromkeys([*varying, *sides_of(read), *coordinates.values()]))
     tallies = {index: Tally() for index in indices}
     for sheet in instance.sheets(sides, arithmetic):
         checkpoint()

@@ -75,12 +75,12 @@ class ConstantRange:
 
     def _ends(self, way: int) -> Iterator[End]:
         for each in self.conditions:
-            pair = each.args[:: -way if each.rel_op in (">", ">=") else way]
+            pair = each.ascending[::way]
             for constant, limit in (pair, pair[::-1]) if each.rel_op == "==" else (pair,):
                 if constant == self.declared and each.rel_op != "!=" and not _varying(limit):
                     inner, outer = rational_beyond(limit, -way), rational_beyond(limit, way)
                     if inner is not None and limit != (INFINITY if way > 0 else -INFINITY):
-                        yield End(inner, outer, each.rel_op not in ("<", ">"))
+                        yield End(inner, outer, not each.is_strict)
 
 
 def rational_beyond(number: Node, way: int) -> Fraction | None:

@@ -27,8 +27,10 @@ from workbench.claims import (
     as_node,
     expanded,
     for_all,
+    head,
     link,
     substitute,
+    unlisted,
     walk,
 )
 from workbench.errors import InputError
@@ -114,7 +116,7 @@ def _variants(allowed: ConstantRange, index: int) -> Iterator[tuple[Claim, int]]
     yield claim, index
     # An interval that occurs twice, as in c*x - c*y, loses its sign at infinity. a + b*c does not.
     own = claim.links[index]
-    left, right = (side.body if isinstance(side, Listing) else side for side in own.args)
+    left, right = map(unlisted, own.args)
     if (len(claim.links) == 1 or not claim.pointwise) and _degree(left - right, constant) == 1:
         at_0, at_1 = (substitute(left - right, {constant: as_node(value)}) for value in (0, 1))
         line = Chain(link(at_0 + constant * (at_1 - at_0), own.rel_op, 0))
@@ -155,7 +157,7 @@ def _degree(node: Node, constant: Node) -> int:
         return int(node == constant)
     if isinstance(node, Binder) and node.head == "sum" and constant not in walk([node.low, node.high]):
         return _degree(node.body, constant)
-    if not isinstance(node, Apply) or node.head not in ("add", "sub", "neg", "mul", "div", "sum"):
+    if head(node) not in ("add", "sub", "neg", "mul", "div", "sum"):
         return 2
     degrees = [_degree(operand, constant) for operand in node.operands]
     if node.head == "div" and degrees[1]:

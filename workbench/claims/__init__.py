@@ -2,7 +2,7 @@
 
 # These three enter themselves with `nodes`, which they know and which must not know them.
 from workbench.claims import convert, latex, notation  # noqa: F401
-from workbench.claims.binders import Binder, Listing, for_all
+from workbench.claims.binders import Binder, Listing, for_all, unlisted
 from workbench.claims.claim import PREDICTION, VECTORS, Claim
 from workbench.claims.definitions import (
     Definition,
@@ -26,7 +26,10 @@ from workbench.claims.nodes import (
     Number,
     Parameter,
     as_node,
+    head,
     link,
+    on_sides,
+    sides_of,
     walk,
 )
 from workbench.claims.quantities import ALPHABET_SIZE, PATH, STEP, Aggregate, Operator, Quantity
@@ -116,8 +119,12 @@ __all__ = [
     "expanded",
     "for_all",
     "function",
+    "head",
     "link",
+    "on_sides",
+    "sides_of",
     "substitute",
+    "unlisted",
     "variable",
     "walk",
     "written",

@@ -80,6 +80,11 @@ class Listing(Node):
         )
 
 
+def unlisted(side: Node) -> Node:
+    """A side of a chain as it was written: for one inside `all(...)`, without the Listing around it."""
+    return side.body if isinstance(side, Listing) else side
+
+
 def for_all(condition: object, bounds: Iterable[Bound] = ()) -> Chain:
     """The chain that says `condition` of every value of the indices, and of every entry."""
     inner, bounds = as_chain(condition), tuple(bounds)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from workbench.claims.binders import Listing, for_all
 from workbench.claims.definitions import Definition, Named, substitute, written
-from workbench.claims.nodes import Link, Node, Printed, as_node, link, walk
+from workbench.claims.nodes import Link, Node, Printed, as_node, link, sides_of, walk
 from workbench.claims.preambles import Preamble
 from workbench.claims.quantities import ALPHABET_SIZE
 from workbench.claims.random_checks import at_every_outcome, check_random
@@ -88,6 +88,11 @@ class Claim(Printed):
         return tuple(side for part in (self.chain, *self.hypotheses) for side in part.sides)
 
     @property
+    def given_links(self) -> list[Link]:
+        """The links of its hypotheses, other than those inside `always(...)`."""
+        return [each for given in self.hypotheses if isinstance(given, Chain) for each in given.links]
+
+    @property
     def reals(self) -> tuple[RealVariable, ...]:
         return tuple(variable for variable in self.variables if isinstance(variable, RealVariable))
 
@@ -132,7 +137,7 @@ class Claim(Printed):
     @cached_property
     def nodes(self) -> frozenset[Node]:
         """Every node that its meaning rests on, so that `w in claim.nodes` also sees the w inside b."""
-        return frozenset(walk(side for each in (*self.links, *self.conditions) for side in each.args))
+        return frozenset(walk(sides_of((*self.links, *self.conditions))))
 
     @cached_property
     def written(self) -> frozenset[Node]:
@@ -158,8 +163,7 @@ class Claim(Printed):
     @property
     def pointwise(self) -> bool:
         """Whether it speaks of every point of an instance, so that a witness names one."""
-        parts = (self.chain, *(each for each in self.hypotheses if isinstance(each, Chain)))
-        return any(side.levels for part in parts for side in part.sides)
+        return any(side.levels for side in sides_of((*self.links, *self.given_links)))
 
     @property
     def has_alphabet(self) -> bool:

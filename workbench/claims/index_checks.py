@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from graphlib import CycleError, TopologicalSorter
 from itertools import count, product
 
-from workbench.claims.binders import Binder, Bound, Listing
+from workbench.claims.binders import Binder, Bound, Listing, unlisted
 from workbench.claims.claim import PREDICTION, VECTORS, Claim
 from workbench.claims.definitions import substitute
 from workbench.claims.inequalities import follows, polynomial
 from workbench.claims.nodes import Apply, ArrayEntry, Index, Link, Node, as_node, walk
 from workbench.claims.ranges import ArrayOf, SimplexRange, Variable
-from workbench.claims.relations import Chain, Indicator
+from workbench.claims.relations import Indicator
 from workbench.claims.sequences import EarlierTerm, Recurrence, SequenceRule, SequenceTerm
 from workbench.errors import InputError, LimitError
 from workbench.limits import NESTED_INDICES
@@ -34,15 +34,15 @@ def check_claim(claim: Claim, known: Facts = (), *, forward_sums: bool = False) 
     `forward_sums` also refuses a sum whose limits can be reversed, which sympy does not take as empty.
     """
     checker = _IndexChecker(2 if claim.setting in (VECTORS, PREDICTION) else 1, forward_sums)
-    stated = (
-        each for hypothesis in claim.hypotheses if isinstance(hypothesis, Chain) for each in hypothesis.links
+    facts = (
+        *known,
+        *(each for each in claim.given_links if not (each.lhs.has_arrays or each.rhs.has_arrays)),
     )
-    facts = known + tuple(each for each in stated if not any(side.has_arrays for side in each.args))
     for variable in claim.variables:
         checker.declared(variable, known)
     for part in (claim.chain, *claim.hypotheses):
         with _within(part):
-            _same_sizes([side.body if isinstance(side, Listing) else side for side in part.sides])
+            _same_sizes(list(map(unlisted, part.sides)))
             for side in part.sides:
                 checker.visit(side, facts)
 

@@ -15,7 +15,7 @@ from functools import partial, reduce
 from itertools import combinations, product
 
 from workbench.claims.definitions import expanded
-from workbench.claims.nodes import Apply, ArrayEntry, Link, Node
+from workbench.claims.nodes import Apply, ArrayEntry, Link, Node, head
 from workbench.claims.quantities import ALPHABET_SIZE, Quantity
 from workbench.claims.randomness import RandomRange
 from workbench.claims.ranges import ArrayOf, Listed, Variable
@@ -32,7 +32,7 @@ def polynomial(node: Node) -> Polynomial:
     node = expanded(node)
     if node.rational is not None:
         return _combined((node.rational, _ONE))
-    if isinstance(node, Apply) and node.head in ("add", "sub", "neg", "mul", "div", "pow"):
+    if head(node) in ("add", "sub", "neg", "mul", "div", "pow"):
         first, last = polynomial(node.operands[0]), node.operands[-1]
         if node.head == "neg":
             return _combined((-1, first))
@@ -138,7 +138,7 @@ def _cases(atom: Node, known: Callable[[Link], bool], least_alphabet: int) -> li
         return [[atom >= pair[0], atom >= pair[1], atom <= chosen] for chosen in pair]
     if atom.head in ("floor", "ceil"):
         top, unit = expanded(first), 1
-        if isinstance(top, Apply) and top.head == "div" and known(top.operands[1] > 0):
+        if head(top) == "div" and known(top.operands[1] > 0):
             top, unit = top.operands
         if atom.head == "floor":
             return [[atom * unit <= top, top < (atom + 1) * unit]]

@@ -8,12 +8,11 @@ from workbench.claims.binders import Binder, Bound
 from workbench.claims.claim import PREDICTION, Claim
 from workbench.claims.definitions import Definition, Named
 from workbench.claims.grammar import GREEK
-from workbench.claims.nodes import INFINITY, REDUCTIONS, Apply, Node, Number, Printed, as_node, walk
+from workbench.claims.nodes import INFINITY, REDUCTIONS, Node, Number, Printed, as_node, head, sides_of, walk
 from workbench.claims.notation import ATOM, POWER, PRODUCT, SIGNED, Notation
 from workbench.claims.quantities import Aggregate
 from workbench.claims.randomness import Entropy, Expectation, Information
 from workbench.claims.ranges import REALS, ArrayOf, Range
-from workbench.claims.relations import Chain
 from workbench.reals import FUNCTIONS
 
 LONGEST_NUMBER = 40
@@ -101,17 +100,17 @@ class Latex(Notation):
         return self.upright(re.sub(r"\W", "?", word, flags=re.ASCII))
 
     def binding(self, node: Node) -> int:
-        if _head(node) in ("factorial", *_PREFIXED):
+        if head(node) in ("factorial", *_PREFIXED):
             return POWER
         if isinstance(node, Number) and "e" in node.spelling.lower():
             return PRODUCT
-        if _head(node) == "div" and _head(node.operands[0]) == "neg":
+        if head(node) == "div" and head(node.operands[0]) == "neg":
             return SIGNED
         if (
             _is_logarithm(node)
             or _is_mean_of_sum(node)
             or self.reaches_right(node)
-            or _head(node) == "div"
+            or head(node) == "div"
             or re.search(r"\^|\\frac", _bare_symbol(node))
         ):
             return POWER
@@ -123,7 +122,7 @@ class Latex(Notation):
             return node.operator.name in ("path", "peak")
         return (
             isinstance(node, Binder)
-            or _head(node) in ("sum", "prod")
+            or head(node) in ("sum", "prod")
             or bool(re.match(r"\\(sum|min|max|det)", getattr(node, "symbol", "")))
         )
 
@@ -156,31 +155,31 @@ class Latex(Notation):
     def relation(self, sign: str) -> str:
         return self.sign(sign)
 
-    def operation(self, head: str, operands: Sequence[Node]) -> str:
-        if head in ("add", "sub") and _is_negated(operands[1]):
+    def operation(self, name: str, operands: Sequence[Node]) -> str:
+        if name in ("add", "sub") and _is_negated(operands[1]):
             first, last = map(self.show, operands)
-            return f"{first} {'+' if head == 'add' else '-'} {self.bracketed(last)}"
-        if head == "factorial":
+            return f"{first} {'+' if name == 'add' else '-'} {self.bracketed(last)}"
+        if name == "factorial":
             return self.bound(operands[0], ATOM) + "!"
-        if head in ("min", "max") and _head(operands[0]) == head:
-            return self.operation(head, [*operands[0].operands, *operands[1:]])
-        return super().operation(head, operands)
+        if name in ("min", "max") and head(operands[0]) == name:
+            return self.operation(name, [*operands[0].operands, *operands[1:]])
+        return super().operation(name, operands)
 
     def product(self, left: Node, right: Node) -> str:
-        last = left.operands[-1] if _head(left) in ("mul", "neg") else left
+        last = left.operands[-1] if head(left) in ("mul", "neg") else left
         factor = self.bracketed(self.show(left)) if self.reaches_right(last) else self.bound(left, PRODUCT)
-        first = right.operands[0] if _head(right) == "pow" else right
-        dotted = isinstance(first, Number) or _head(right) == "div"
+        first = right.operands[0] if head(right) == "pow" else right
+        dotted = isinstance(first, Number) or head(right) == "div"
         return f"{factor} {self.sign('dot' if dotted else 'space')} {self.bound(right, POWER)}"
 
     def quotient(self, top: Node, bottom: Node) -> str:
-        if _head(top) == "neg":
+        if head(top) == "neg":
             return "- " + self.forms["fraction"] % (self.show(top.operands[0]), self.show(bottom))
         return self.forms["fraction"] % (self.show(top), self.show(bottom))
 
     def power(self, base: Node, exponent: Node) -> str:
         raised = self.show(exponent)
-        if _head(exponent) == "div" and all(self.binding(each) == ATOM for each in exponent.operands):
+        if head(exponent) == "div" and all(self.binding(each) == ATOM for each in exponent.operands):
             raised = self.sign("/").join(map(self.show, exponent.operands))
         return self.forms["power"] % (self.bound(base, ATOM), raised)
 
@@ -296,8 +295,8 @@ def _conventions(claim: Claim, latex: str) -> Iterator[str]:
         r"_\\(mu|xi|rho)" + "|[SVDQ]_n" * (not claim.variables), latex
     ):
         yield "in prediction"
-    sides = (side for each in claim.hypotheses if isinstance(each, Chain) for side in each.sides)
-    if any(side.vector and any(_head(node) == "abs" for node in walk([side])) for side in sides):
+    sides = sides_of(claim.given_links)
+    if any(side.vector and any(head(node) == "abs" for node in walk([side])) for side in sides):
         yield "entry by entry"
     entropic = any(isinstance(node, Entropy | Information) for node in claim.nodes) or re.search(
         r"\{H\} |h_\{\\mathrm|_\{entropy", latex
@@ -307,12 +306,8 @@ def _conventions(claim: Claim, latex: str) -> Iterator[str]:
         yield "in nats"
 
 
-def _head(node: Node) -> str:
-    return node.head if isinstance(node, Apply) else ""
-
-
 def _is_negated(node: Node) -> bool:
-    return _head(node) == "neg" or (_head(node) in ("mul", "div") and _is_negated(node.operands[0]))
+    return head(node) == "neg" or (head(node) in ("mul", "div") and _is_negated(node.operands[0]))
 
 
 def _bare_symbol(node: Node) -> str:
@@ -328,10 +323,7 @@ def _is_mean_of_sum(node: Node) -> bool:
     averages = isinstance(node, Expectation) or (
         isinstance(node, Aggregate) and node.operator.name == "expect"
     )
-    return averages and _head(node.body if isinstance(node, Expectation) else node.operands[0]) in (
-        "add",
-        "sub",
-    )
+    return averages and head(node.operands[0]) in ("add", "sub")
 
 
 to_latex = Printed.printers["latex"] = Latex().show

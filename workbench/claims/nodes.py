@@ -311,6 +311,15 @@ class Link(Printed, sympy.Rel):
         return _ACCEPTED[self.rel_op]
 
     @property
+    def is_strict(self) -> bool:
+        return self.rel_op in ("<", ">")
+
+    @property
+    def ascending(self) -> tuple[Node, Node]:
+        """The side that it says is smaller, then the larger. For == and != they are the left and the right."""
+        return (self.rhs, self.lhs) if self.rel_op in (">", ">=") else (self.lhs, self.rhs)
+
+    @property
     def against_zero(self) -> bool:
         """Whether a side is the number 0, so that the margin as a share of the larger side says nothing."""
         return 0 in (self.lhs.rational, self.rhs.rational)
@@ -357,6 +366,21 @@ def link(lhs: object, sign: str, rhs: object) -> Link:
     if sign not in _LINKS:
         raise InputError(f"{sign!r} is no relation; use one of {' '.join(_LINKS)}")
     return _LINKS[sign](lhs, rhs)
+
+
+def on_sides(each: Link, change: Callable[[Node], Node]) -> Link:
+    """The same relation, with `change` applied to both sides."""
+    return link(change(each.lhs), each.rel_op, change(each.rhs))
+
+
+def sides_of(links: Iterable[Link]) -> list[Node]:
+    """The left and the right side of each link, in order."""
+    return [side for each in links for side in each.args]
+
+
+def head(node: Node) -> str:
+    """The name of the operation or function that the node applies, such as "add" or "ln"; else ""."""
+    return node.head if isinstance(node, Apply) else ""
 
 
 def walk(

@@ -8,7 +8,7 @@ from workbench.claims.binders import Binder, Bound, Listing
 from workbench.claims.claim import PREDICTION, VECTORS, Claim, plainly_prediction
 from workbench.claims.definitions import Definition, IndexedDefinition, Named
 from workbench.claims.moments import EVENT, GIVEN, MomentDefinition
-from workbench.claims.nodes import REDUCTIONS, Apply, ArrayEntry, Link, Node, Number, Printed, as_node
+from workbench.claims.nodes import REDUCTIONS, Apply, ArrayEntry, Link, Node, Number, Printed, as_node, head
 from workbench.claims.quantities import ALPHABET_SIZE, Aggregate, Quantity
 from workbench.claims.randomness import (
     Dependence,
@@ -123,11 +123,11 @@ class Notation:
     def dependence(self, kind: str, groups: Sequence[str]) -> str:
         return self.call(kind, groups)
 
-    def operation(self, head: str, operands: Sequence[Node]) -> str:
+    def operation(self, name: str, operands: Sequence[Node]) -> str:
         first, last = operands[0], operands[-1]
-        match head:
+        match name:
             case "add" | "sub":
-                return f"{self.show(first)} {'+' if head == 'add' else '-'} {self.bound(last, PRODUCT)}"
+                return f"{self.show(first)} {'+' if name == 'add' else '-'} {self.bound(last, PRODUCT)}"
             case "mul":
                 return self.product(first, last)
             case "div":
@@ -136,12 +136,12 @@ class Notation:
                 return f"-{self.bound(first, POWER)}"
             case "pow":
                 return self.power(first, last)
-        return self.call(REDUCTIONS.get(head, head), [self.show(operand) for operand in operands])
+        return self.call(REDUCTIONS.get(name, name), [self.show(operand) for operand in operands])
 
     def binding(self, node: Node) -> int:
         if isinstance(node, Dependence):
             return self.binding(node.meaning)
-        return _BINDING.get(node.head, ATOM) if isinstance(node, Apply) else ATOM
+        return _BINDING.get(head(node), ATOM)
 
     def bound(self, node: Node, binding: int) -> str:
         """The node, in brackets if it binds less tightly than its place needs."""
@@ -304,4 +304,4 @@ def _implied_setting(claim: Claim) -> str | None:
     return VECTORS if on_alphabet or ALPHABET_SIZE not in claim.written_with_ranges else None
 
 
-to_text = Printed.printers["text"] = Notation().show
+Printed.printers["text"] = Notation().show

@@ -75,12 +75,15 @@ class Indicator(Node):
             chains, tuple(side for each in chains for side in each.sides), chains=chains, whole=True
         )
 
+    @property
+    def links(self) -> list[Link]:
+        return [each for chain in self.chains for each in chain.links]
+
     def truth_from(self, arithmetic: Arithmetic, value: Callable[[Node], Array]) -> Array:
         """Its value, from those of its sides."""
-        links = (each for chain in self.chains for each in chain.links)
         return reduce(
             arithmetic.min,
-            [arithmetic.indicator(value(each.lhs), value(each.rhs), each.accepted) for each in links],
+            [arithmetic.indicator(value(each.lhs), value(each.rhs), each.accepted) for each in self.links],
         )
 
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from workbench.claims.definitions import expanded
-from workbench.claims.nodes import Apply, Node, as_node, link, walk
+from workbench.claims.nodes import Apply, Node, as_node, head, link, walk
 from workbench.claims.ranges import ArrayOf, Interval, Range, Variable
 from workbench.claims.relations import Indicator
 
@@ -18,10 +18,10 @@ def steadied(node: Node) -> Node:
     The weights then neither underflow after thousands of rounds, nor lose their ties. The shift is finite, so it
     scales them by one positive number, and the quotient is the same also where some are infinite or undefined.
     """
-    if not (isinstance(node, Apply) and node.head == "div" and node.vector):
+    if not (head(node) == "div" and node.vector):
         return node
     weights, total = map(expanded, node.operands)
-    if not (isinstance(total, Apply) and total.head == "sum" and expanded(total.operands[0]) == weights):
+    if not (head(total) == "sum" and expanded(total.operands[0]) == weights):
         return node
     shifted = _shifted(weights)
     return node if shifted is None else shifted / Apply("sum", shifted)

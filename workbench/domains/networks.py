@@ -37,7 +37,7 @@ def unfactorised(variables: int) -> Network:
 
 def vanishing_terms(condition: Link) -> list[Node]:
     """If the link says just that some entropies and informations are 0, or is markov(...) or its kin: those."""
-    small, large = condition.args[:: -1 if condition.rel_op == ">=" else 1]
+    small, large = condition.ascending
     if condition.rel_op == "==" and small.rational == 0:
         small, large = large, small
     if condition.rel_op not in ("==", "<=", ">=") or large.rational != 0:

@@ -14,7 +14,7 @@ from workbench.check.scope import scope
 from workbench.check.sentences import Shown, lines, plain
 from workbench.check.terms import term_values
 from workbench.check.verdict import Verdict
-from workbench.claims import Listing
+from workbench.claims import unlisted
 from workbench.output.cells import bracket_text, cell_text, place_text, value_text
 from workbench.screen import grid, labelled, literal, rendered_text
 from workbench.settings import Worksheet
@@ -102,7 +102,7 @@ def _reading(label: str, reading: Reading) -> Iterator[tuple[str, object]]:
         ("left", reading.link.lhs, reading.left),
         ("right", reading.link.rhs, reading.right),
     ):
-        number = (node.body if isinstance(node, Listing) else node).rational is not None
+        number = unlisted(node).rational is not None
         yield side, ("" if number else f"{node} = ") + value_text(value, reading.digits)
     yield "margin", value_text(reading.margin)
 

@@ -68,8 +68,8 @@ def _measure(variables: Sequence[Node], region: int) -> Node:
 def margin_weights(link: Link, variables: Sequence[Node]) -> list[Fraction]:
     """How often the link's margin counts each region. All are 0 unless it is linear in the variables' entropies."""
     weights = [Fraction(0) for _ in _regions(variables)]
-    margin = link.lhs - link.rhs if link.rel_op in (">", ">=") else link.rhs - link.lhs
-    for monomial, coefficient in polynomial(margin).items():
+    small, large = link.ascending
+    for monomial, coefficient in polynomial(large - small).items():
         linear = len(monomial) == 1 and isinstance(term := monomial[0], Entropy | Information)
         if (
             not linear

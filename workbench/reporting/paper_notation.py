@@ -20,12 +20,11 @@ from workbench.claims import (
 )
 from workbench.claims.definitions import fresh_index, names_in
 from workbench.claims.latex import Latex
-from workbench.claims.nodes import REDUCTIONS
 from workbench.claims.notation import ATOM
 from workbench.claims.randomness import OverOutcomes
 from workbench.errors import LimitError
 from workbench.language import prediction, vectors
-from workbench.prover.wording.formulas import as_printed
+from workbench.prover.wording.formulas import as_printed, reduces_vector
 
 _DEPENDENCES = {"independent": "independent", "iid": "i.i.d."}
 
@@ -43,9 +42,8 @@ def spelt_out(node: Node) -> Node:
         (vector,) = node.array.arguments
         total = as_printed(Apply("sum", vector), fresh_index("j", names_in([node])))
         return vector[node.position] / total
-    reduces = isinstance(node, Apply) and node.head in REDUCTIONS and len(node.operands[0].shape or ()) == 1
     # The entries of a law have no numbers.
-    if reduces and not any(isinstance(each, OverOutcomes) for each in walk([node])):
+    if reduces_vector(node) and not any(isinstance(each, OverOutcomes) for each in walk([node])):
         with suppress(LimitError):
             return as_printed(node, fresh_index("i", names_in([node])))
     return node

@@ -10,13 +10,13 @@ from workbench.claims import (
     Aggregate,
     Apply,
     Binder,
-    Chain,
     Indicator,
     Named,
     Node,
     Parameter,
     Quantity,
     SequenceTerm,
+    sides_of,
 )
 from workbench.errors import LimitError, Undecided
 from workbench.files import Table
@@ -122,8 +122,8 @@ def named_parts(nodes: Iterable[Node]) -> Iterator[Node]:
 
 
 def _quantities(reading: Reading) -> list[Text]:
-    hypotheses = [side for each in reading.claim.hypotheses if isinstance(each, Chain) for side in each.sides]
-    parts = dict.fromkeys([*terms_of(reading), *named_parts([*reading.link.args, *hypotheses])])
+    sides = sides_of([reading.link, *reading.claim.given_links])
+    parts = dict.fromkeys([*terms_of(reading), *named_parts(sides)])
     nodes = [node for node in parts if node not in reading.link.args and not node.random]
     values = _values(reading, nodes) if nodes else []
     return [equation(node, value=value) for node, value in zip(nodes, values, strict=False)]
@@ -134,7 +134,7 @@ def _values(reading: Reading, nodes: Sequence[Node]) -> list[Enclosure]:
     instance, claim = reading.instance, reading.claim
     arithmetic = Exact() if instance.cost() <= _EXACT_STATES else Intervals()
     # With all the sides, the points are those that the checker saw.
-    every = [side for each in (*claim.links, *claim.conditions) for side in each.args]
+    every = sides_of((*claim.links, *claim.conditions))
     try:
         for sheet in instance.sheets([*nodes, *every], arithmetic):
             for point in range(min(max(value.shape[1] for value in sheet.values), _MOST_POINTS)):

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.catalogue.figures import Curve, Label, Mark, Plot, Threshold
-from workbench.claims import Claim, Link, Node, Variable, WholeRange
+from workbench.claims import Claim, Link, Node, Variable, WholeRange, sides_of
 from workbench.errors import InputError, LimitError, Undecided
 from workbench.limits import checkpoint
 from workbench.reals import Array, Exact, Intervals, Rigorous
@@ -52,7 +52,7 @@ def _is_narrow(arithmetic: Rigorous, values: Array, entry: int, point: int) -> b
 
 def _sides_in(claim: Claim, instance: Instance, arithmetic: Rigorous) -> Floats:
     best, least = np.full(len(claim.chain.sides), np.nan), np.inf
-    nodes = [*claim.chain.sides, *(side for each in claim.conditions for side in each.args)]
+    nodes = [*claim.chain.sides, *sides_of(claim.conditions)]
     for sheet in instance.sheets(nodes, arithmetic):
         values = dict(zip(nodes, sheet.values, strict=True))
         points = max(value.shape[1] for value in sheet.values)

@@ -17,6 +17,7 @@ from workbench.claims import (
     Node,
     Number,
     SequenceRule,
+    head,
 )
 from workbench.claims.latex import LONGEST_NUMBER, to_latex
 from workbench.claims.notation import as_indexed
@@ -110,7 +111,7 @@ def _node_width(node: Node) -> float:
 
 
 def _is_sum(node: Node) -> bool:
-    return isinstance(node, Apply) and node.head in ("add", "sub")
+    return head(node) in ("add", "sub")
 
 
 def word_width(word: str, code: bool = False) -> float:

@@ -10,7 +10,7 @@ from workbench.claims.relations import least_anywhere
 from workbench.domains.networks import built_in, vanishing_terms
 from workbench.domains.numbers import moves
 from workbench.reals import Array
-from workbench.search.goals import Goal, changes_sign, ordered
+from workbench.search.goals import Goal, changes_sign
 from workbench.search.space import Space
 
 _EQUAL = 1e-10
@@ -65,14 +65,14 @@ def conditions(goal: Goal, space: Space, absorbed: Link | None) -> list[Link]:
 def _graded(hypothesis: Always) -> Iterator[Link]:
     """A relation at every point, as one about its least margin: that shows how nearly it is met."""
     for each in hypothesis.chain.links:
-        small, large = ordered(each)
+        small, large = each.ascending
         if each.rel_op == "==":
             yield link(_least(large - small), "==", 0)
             yield link(_least(small - large), ">=", -Fraction(1, 10**10))
         elif each.rel_op == "!=":
             yield link(_least(abs(large - small)), ">", 0)
         else:
-            yield link(_least(large - small), ">" if each.rel_op in ("<", ">") else ">=", 0)
+            yield link(_least(large - small), ">" if each.is_strict else ">=", 0)
 
 
 def _least(margin: Node) -> Node:

@@ -17,7 +17,6 @@ from functools import cached_property, reduce
 from workbench.claims import (
     Aggregate,
     Apply,
-    Chain,
     Claim,
     Expectation,
     Indicator,
@@ -27,7 +26,9 @@ from workbench.claims import (
     RealVariable,
     as_node,
     expanded,
+    head,
     substitute,
+    unlisted,
     walk,
     written,
 )
@@ -77,7 +78,7 @@ class Goal:
     @cached_property
     def sides(self) -> tuple[Node, Node]:
         """The side that should be smaller, then the other."""
-        return ordered(self.link)
+        return self.link.ascending
 
     @cached_property
     def objectives(self) -> tuple[Node, ...]:
@@ -90,7 +91,7 @@ class Goal:
     @cached_property
     def _bodies(self) -> tuple[Node, ...]:
         """The sides; of a claim all(...), those of the inequality inside."""
-        return tuple(side.body if isinstance(side, Listing) else side for side in self.sides)
+        return tuple(map(unlisted, self.sides))
 
     @property
     def _objectives(self) -> tuple[Node, ...]:
@@ -105,14 +106,13 @@ class Goal:
         direct = dict.fromkeys(excess / scale for scale in self._scales(excess))
         direct = dict.fromkeys([*direct, *(relative / scale for scale in inner)])
         if (limit := self._limit) is not None:
-            inner_end, outer_end = ordered(limit)
+            inner_end, outer_end = limit.ascending
             direct = dict.fromkeys([Apply("min", outer_end - inner_end, excess * 10**9), *direct])
         return (*direct, *(_contrapositive(each, excess) for each in self._turnable))
 
     @cached_property
     def _turnable(self) -> list[Link]:
-        chains = (each for each in self.claim.hypotheses if isinstance(each, Chain))
-        inequalities = (each for chain in chains for each in chain.links if each.rel_op not in ("==", "!="))
+        inequalities = (each for each in self.claim.given_links if each.rel_op not in ("==", "!="))
         inequalities = (each for each in inequalities if not (each.lhs.vector or each.rhs.vector))
         return [] if self.link.rel_op in ("==", "!=") else list(inequalities)[:_MOST_TURNED]
 
@@ -162,10 +162,6 @@ class Goal:
         return Goal, (self.claim, self.index, self.pinned, self.given)
 
 
-def ordered(link: Link) -> tuple[Node, Node]:
-    return (link.rhs, link.lhs) if link.rel_op in (">", ">=") else (link.lhs, link.rhs)
-
-
 def _relative(side: Node, other: Node) -> Node:
     """The extreme of a difference, compared with 0, has the sign of the extreme of the relative difference.
 
@@ -174,7 +170,7 @@ def _relative(side: Node, other: Node) -> Node:
     inner = expanded(side)
     if other.rational == 0 and isinstance(inner, Aggregate) and inner.operator.name in _EXTREMES:
         difference = expanded(inner.operands[0])
-        if isinstance(difference, Apply) and difference.head == "sub":
+        if head(difference) == "sub":
             first, second = difference.operands
             return inner.operator(difference * (1 / Apply("min", abs(first), abs(second))))
     return side
@@ -182,7 +178,7 @@ def _relative(side: Node, other: Node) -> Node:
 
 def _contrapositive(hypothesis: Link, excess: Node) -> Node:
     """Among candidates at which the link fails, how nearly a hypothesis is met, as a share of that failure."""
-    small, large = ordered(hypothesis)
+    small, large = hypothesis.ascending
     room = _relative(large, small) - _relative(small, large)
     if hypothesis.rel_op in ("<=", ">="):
         room += excess * Fraction(1, 10**10)

@@ -121,9 +121,7 @@ def groups_by_value(claim: Claim) -> bool:
 
 def _groups_by_value(node: Node) -> bool:
     if isinstance(node, Indicator):
-        return node.random and any(
-            each.rel_op in ("==", "!=") for chain in node.chains for each in chain.links
-        )
+        return node.random and any(each.rel_op in ("==", "!=") for each in node.links)
     grouped = node.operands if isinstance(node, Entropy | Information) else getattr(node, "given", ())
     return isinstance(node, Law) or not all(isinstance(expanded(each), RandomVariable) for each in grouped)
 

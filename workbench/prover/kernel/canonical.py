@@ -20,8 +20,7 @@ def spelling(node: Node) -> str:
     if node.rational is not None:
         return f"{node.rational.numerator:x}/{node.rational.denominator:x}"
     if isinstance(node, Indicator):
-        links = (each for chain in node.chains for each in chain.links)
-        return _call("indicator", [f"{spelling(e.lhs)}{e.rel_op}{spelling(e.rhs)}" for e in links])
+        return _call("indicator", [f"{spelling(e.lhs)}{e.rel_op}{spelling(e.rhs)}" for e in node.links])
     if isinstance(node, Aggregate):
         return _call(node.operator.name, [spelling(node.operands[0])])
     if isinstance(node, Variable) and (values := listed_values(node)):

@@ -28,7 +28,9 @@ from workbench.claims import (
     Quantity,
     Variable,
     as_node,
+    head,
     link,
+    on_sides,
     walk,
 )
 from workbench.prover.kernel.canonical import spelling
@@ -47,7 +49,6 @@ from workbench.prover.kernel.fragment import (
 )
 from workbench.prover.kernel.functions import Value, undefined
 from workbench.prover.kernel.polynomials import ONE, ZERO, Polynomial, Quotient, Unproved
-from workbench.prover.kernel.recurrences import on_sides
 from workbench.prover.kernel.signs import (
     ANY,
     AT_LEAST,
@@ -121,7 +122,7 @@ class Scope(NamedTuple):
 
 
 def _is_simple(each: Link) -> bool:
-    reduced = (node for node in walk(each.args) if isinstance(node, Apply) and node.head in REDUCTIONS)
+    reduced = (node for node in walk(each.args) if head(node) in REDUCTIONS)
     has_total = any(isinstance(node, Aggregate) for node in walk(each.args))
     return not has_total and all(is_measure(node.operands[0]) for node in reduced)
 
@@ -131,7 +132,7 @@ def extreme_facts(nodes: list[Node]) -> list[Fact]:
     return [
         Fact(node <= node.operands[0] if node.head == "least" else node.operands[0] <= node, weak=True)
         for node in walk(nodes)
-        if isinstance(node, Apply) and node.head in EXTREMES
+        if head(node) in EXTREMES
     ]
 
 
@@ -277,10 +278,9 @@ class Case(SpecialFunctions):
         if isinstance(node, Constant):
             return self._pi() if node == PI else math.inf
         if isinstance(node, Indicator):
-            links = [each for chain in node.chains for each in chain.links]
             if undefined(*map(self.value, node.operands)):
                 return math.nan
-            return ONE if all(map(self.holds, links)) else ZERO
+            return ONE if all(map(self.holds, node.links)) else ZERO
         if over_models(node) and self.scope.theory.widened:
             return self._atom(node, (), sum(_SPECIAL))
         if parts := as_sum(node):

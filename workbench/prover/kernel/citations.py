@@ -10,14 +10,15 @@ from workbench.claims import (
     INFINITY,
     VECTORS,
     Aggregate,
-    Apply,
     Claim,
     Distribution,
     Link,
     Node,
     Variable,
     as_node,
+    head,
     link,
+    sides_of,
     substitute,
     walk,
 )
@@ -118,7 +119,7 @@ def _is_vector(each: Link) -> bool:
 @lru_cache(maxsize=4096)
 def instance(use: Use) -> tuple[tuple[Link, ...], tuple[Link, ...]]:
     """The conditions and the links of the cited claim, at the values. No condition of it may be dropped."""
-    sides = (side for each in (*use.claim.links, *use.claim.conditions) for side in each.args)
+    sides = sides_of((*use.claim.links, *use.claim.conditions))
     require_understood([*use.claim.variables, *sides, *use.values])
     values = dict(zip(use.claim.variables, use.values, strict=True))
     needed: list[Link] = []
@@ -151,7 +152,7 @@ def require_kind(variable: Variable, value: Node) -> None:
 def _refuse_capture(claim: Claim, variable: Variable, value: Node) -> None:
     """Under a sum, a variable is the same for every term, so its value must be too."""
     for node in claim.nodes:
-        across_symbols = isinstance(node, Apply) and node.head in REDUCTIONS and not variable.vector
+        across_symbols = head(node) in REDUCTIONS and not variable.vector
         captures = (across_symbols and value.vector) or (isinstance(node, Aggregate) and value.levels)
         captures = captures or (over_models(node) and needs_truth(value))
         if captures and variable in walk([node]):
@@ -161,7 +162,7 @@ def _refuse_capture(claim: Claim, variable: Variable, value: Node) -> None:
 def _summed(each: Link, over: str) -> Link:
     if each.rel_op == "!=":
         raise Unproved("a sum does not keep the relation !=")
-    left, right = reversed(each.args) if each.rel_op in (">", ">=") else each.args
+    left, right = each.ascending
 
     def add_up(side: Node) -> Node:
         return (
@@ -185,7 +186,7 @@ def _show_everywhere(goal: Link, given: list[Link], obligations: Obligations) ->
 
 def term_facts(links: Iterable[Link], scope: Scope, *, entries: bool) -> list[Fact]:
     """What the sums in these links say about one of their terms, and with `entries` about one symbol."""
-    sides = [side for each in links for side in each.args]
+    sides = sides_of(links)
     require_understood(sides)
     found = extreme_facts(sides) if entries else []
 

@@ -5,15 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import lru_cache
 
-from workbench.claims import Apply, Link, Node, as_node, expanded, walk
+from workbench.claims import Apply, Link, Node, as_node, expanded, head, walk
 from workbench.prover.kernel.polynomials import Unproved
 from workbench.reals import FUNCTIONS
 from workbench.theories import formula
-
-
-def head(node: Node) -> str:
-    """The operation or function at its top, if it has one."""
-    return node.head if isinstance(node, Apply) else ""
 
 
 @lru_cache(maxsize=65536)
@@ -21,13 +16,18 @@ def depends(node: Node, variable: Node) -> bool:
     return node == variable or any(depends(operand, variable) for operand in node.operands)
 
 
+def excess(each: Link) -> Node:
+    """The larger side less the smaller; for an equation, the right less the left."""
+    small, large = each.ascending
+    result: Node = large if small.rational == 0 else large - small
+    return result
+
+
 def margin(goal: Link) -> Node:
     """What must be non-negative, or positive, for the goal to hold."""
     if goal.rel_op in ("==", "!="):
         raise Unproved("this rule is for inequalities")
-    small, large = reversed(goal.args) if goal.rel_op in (">", ">=") else goal.args
-    result: Node = large if small.rational == 0 else large - small
-    return result
+    return excess(goal)
 
 
 def moving_parts(node: Node, variable: Node) -> Iterator[Node]:

@@ -12,7 +12,6 @@ from flint import fmpq, fmpq_mat
 from workbench.claims import (
     INFINITY,
     Apply,
-    Chain,
     Claim,
     Dependence,
     Entropy,
@@ -31,6 +30,7 @@ from workbench.claims import (
 )
 from workbench.claims.moments import moment
 from workbench.claims.randomness import stated_dependence
+from workbench.prover.kernel.differentiation import excess
 from workbench.prover.kernel.independence import Independence, Triple
 
 Form = dict[int | Node, Fraction]
@@ -83,13 +83,6 @@ def combined(forms: Iterable[tuple[Fraction | int, Mapping[int | Node, Fraction 
     return {key: coefficient for key, coefficient in total.items() if coefficient}
 
 
-def excess(each: Link) -> Node:
-    """The larger side less the smaller; for an equation, the right less the left."""
-    small, large = reversed(each.args) if each.rel_op in (">", ">=") else each.args
-    result: Node = large if small.rational == 0 else large - small
-    return result
-
-
 def members(term: Entropy | Information) -> tuple[Node, ...]:
     own = term.group if isinstance(term, Entropy) else (*term.first, *term.second)
     return (*own, *term.given)
@@ -97,8 +90,7 @@ def members(term: Entropy | Information) -> tuple[Node, ...]:
 
 def law_hypotheses(claim: Claim) -> list[Link]:
     """The hypotheses about the law as a whole, and not about each outcome."""
-    links = (each for given in claim.hypotheses if isinstance(given, Chain) for each in given.links)
-    return [each for each in links if not any(side.random or side.vector for side in each.args)]
+    return [each for each in claim.given_links if not any(side.random or side.vector for side in each.args)]
 
 
 class EntropySpace:
@@ -251,7 +243,7 @@ def _counting_bounds(node: Node) -> Iterator[Link]:
         chance = moment("Pr", node.chains)
         yield Entropy((node,)) <= ln(as_node(2))
         yield Entropy((node,)) <= -chance * ln(chance) - (1 - chance) * ln(UNIT - chance)
-        test, *others = (each for chain in node.chains for each in chain.links)
+        test, *others = node.links
         x, y = map(expanded, test.args)
         if not others and test.rel_op in ("==", "!=") and (count := value_count(x)) is not None:
             # Given y, x has one value where they agree. Where they differ it has any other, or any at all.

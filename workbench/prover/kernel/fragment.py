@@ -31,6 +31,7 @@ from workbench.claims import (
     RealVariable,
     Variable,
     as_node,
+    head,
     link,
 )
 from workbench.prover.kernel.polynomials import Unproved
@@ -123,15 +124,15 @@ def entrywise(each: Link) -> list[Link]:
     """What a bound on the greatest or least entry of a vector says of every entry. Other links say nothing."""
     if each.rel_op not in ("<", "<=", ">", ">="):
         return []
-    small, large = reversed(each.args) if each.rel_op in (">", ">=") else each.args
-    relation = "<" if each.rel_op in ("<", ">") else "<="
-    if isinstance(small, Apply) and small.head == "greatest":
+    small, large = each.ascending
+    relation = "<" if each.is_strict else "<="
+    if head(small) == "greatest":
         return [link(small.operands[0], relation, large)]
-    if not (isinstance(large, Apply) and large.head == "least"):
+    if head(large) != "least":
         return []
     (entry,) = large.operands
     if isinstance(entry, Indicator) and small.rational == 1:
-        return [part for chain in entry.chains for part in chain.links]
+        return entry.links
     return [link(small, relation, entry)]
 
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from workbench.claims import Node
+from workbench.claims import Node, head
 from workbench.prover.kernel.cases import Case
-from workbench.prover.kernel.differentiation import head
 from workbench.prover.kernel.polynomials import ZERO, Polynomial, Quotient, Unproved, factored
 from workbench.prover.kernel.signs import ANY, NONZERO, power, product, sign
 from workbench.reals import EQUAL, GREATER, LESS

@@ -33,7 +33,10 @@ from workbench.claims import (
     WholeRange,
     as_node,
     expanded,
+    head,
     link,
+    on_sides,
+    sides_of,
     substitute,
     variable,
     walk,
@@ -42,13 +45,11 @@ from workbench.claims.moments import moment
 from workbench.limits import checkpoint
 from workbench.prover.kernel.canonical import spelling
 from workbench.prover.kernel.cases import Fact
-from workbench.prover.kernel.differentiation import head
 from workbench.prover.kernel.entropies import UNIT, EntropySpace, law_hypotheses, members
 from workbench.prover.kernel.fragment import require_understood
 from workbench.prover.kernel.independence import Triple
 from workbench.prover.kernel.obligations import NotImplied, Obligations
 from workbench.prover.kernel.polynomials import Quotient, Unproved
-from workbench.prover.kernel.recurrences import on_sides
 
 Group = tuple[Node, ...]
 Expansion = dict[Group, Node]
@@ -114,7 +115,7 @@ class RealModel:
         reached = _variables(nodes)
         random = any(map(self.is_random, reached))
         facts = [*self._facts, *map(Fact, self._assumed)]
-        own = {f: _variables(side for each in (f.link, *f.conditions) for side in each.args) for f in facts}
+        own = {f: _variables(sides_of((f.link, *f.conditions))) for f in facts}
         own = {fact: names for fact, names in own.items() if random or not any(map(self.is_random, names))}
         while more := {name for names in own.values() if names & reached for name in names} - reached:
             reached |= more
@@ -189,7 +190,7 @@ class RealModel:
             self.add(self._unknown(node, node) >= 0)
             return self._unknown(node, node)
         if isinstance(node, Indicator):
-            return Indicator(*(self.link(each) for chain in node.chains for each in chain.links))
+            return Indicator(*(self.link(each) for each in node.links))
         if type(node) is not Apply:
             raise Unproved(f"the prover has no method for {node}")
         require_understood([found := Apply(node.head, *map(self.real, node.operands))])

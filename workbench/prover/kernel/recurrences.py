@@ -25,7 +25,10 @@ from workbench.claims import (
     Variable,
     as_node,
     expanded,
+    head,
     link,
+    on_sides,
+    sides_of,
     substitute,
     walk,
 )
@@ -45,10 +48,6 @@ def mapped(node: Node, change: Callable[[Node], Node]) -> Node:
     if isinstance(node, Indicator):
         return Indicator(*(Chain(*(on_sides(each, change) for each in c.links)) for c in node.chains))
     return Apply(node.head, *map(change, node.operands))
-
-
-def on_sides(each: Link, change: Callable[[Node], Node]) -> Link:
-    return link(change(each.lhs), each.rel_op, change(each.rhs))
 
 
 def is_count(node: Node) -> bool:
@@ -78,7 +77,7 @@ def opened(node: Node, alphabet: Node | None) -> Node:
     A sum, minimum or maximum of a vector on the alphabet stays as it is.
     """
     node = expanded(node)
-    if isinstance(node, Apply) and node.head in REDUCTIONS:
+    if head(node) in REDUCTIONS:
         array = node.operands[0]
         if node.head == "prod" or not is_on(alphabet, array):
             index = fresh_index("t", names_in([array]))
@@ -173,18 +172,18 @@ def _is_finite(node: Node) -> bool:
     node = expanded(node)
     if node.rational is not None or isinstance(node, Variable | Index | Quantity):
         return True
-    if isinstance(node, Apply) and node.head in ("div", "pow"):
+    if head(node) in ("div", "pow"):
         last = node.operands[1]
         least = 1 if node.head == "div" else 0
         return _is_finite(node.operands[0]) and Counting(()).shows(last >= least)
-    keeps_finite = isinstance(node, Indicator) or (isinstance(node, Apply) and node.head in _KEEPING_FINITE)
+    keeps_finite = isinstance(node, Indicator) or head(node) in _KEEPING_FINITE
     return keeps_finite and all(map(_is_finite, node.operands))
 
 
 @lru_cache(maxsize=8192)
 def _follows(goal: Link, facts: tuple[Link, ...]) -> bool:
     """`follows` takes each end of a range for an integer, so it is not shown an end such as 2^(-j)."""
-    sides = (side for each in (goal, *facts) for side in each.args)
+    sides = sides_of((goal, *facts))
     ranges = {
         node: tuple(node.range.conditions(node))
         for node in walk(

@@ -36,6 +36,8 @@ from workbench.claims import (
     Variable,
     as_node,
     link,
+    on_sides,
+    sides_of,
     substitute,
     variable,
     walk,
@@ -44,7 +46,7 @@ from workbench.errors import InputError
 from workbench.limits import checkpoint
 from workbench.prover.kernel.fragment import REDUCTIONS, entry_range
 from workbench.prover.kernel.polynomials import Unproved
-from workbench.prover.kernel.recurrences import Counting, identity, is_on, length, mapped, on_sides, opened
+from workbench.prover.kernel.recurrences import Counting, identity, is_on, length, mapped, opened
 
 _MOST_UNFOLDINGS = 16
 _UNIT = Interval(0, 1, "[]")
@@ -75,7 +77,7 @@ class FreeState:
     ) -> None:
         self.claim, self.alphabet, self.counters = claim, alphabet, counters
         self._declared = (*claim.variables, *counters)
-        hypotheses = [each for given in claim.hypotheses if isinstance(given, Chain) for each in given.links]
+        hypotheses = claim.given_links
         self.counting = Counting(hypotheses)
         self.terms: dict[Variable, Node] = {}
         """What each new variable stands for."""
@@ -105,7 +107,7 @@ class FreeState:
 
     def frame(self, nodes: Iterable[Node]) -> Claim:
         """A claim that has the facts as hypotheses, and declares what they and these free expressions use."""
-        used = set(walk([*nodes, *(side for each in self.facts for side in each.args)], _with_ends))
+        used = set(walk([*nodes, *sides_of(self.facts)], _with_ends))
         variables = (*(each for each in self._declared if not each.has_arrays), *self.terms)
         hypotheses = tuple(map(Chain, dict.fromkeys(self.facts)))
         return Claim(Chain(as_node(0) <= 0), hypotheses, tuple(each for each in variables if each in used))

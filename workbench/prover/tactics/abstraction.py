@@ -16,7 +16,8 @@ from workbench.claims import (
     Node,
     RealVariable,
     as_node,
-    link,
+    on_sides,
+    sides_of,
     substitute,
 )
 from workbench.prover.elaboration import scope_of
@@ -57,7 +58,7 @@ class Abstraction:
         given = list(dict.fromkeys([*everywhere(self._claim), *conditions(self._claim)]))
         # An extreme that only a hypothesis mentions need not be named: it bounds each entry.
         given = [part for each in given for part in (_of_entries(each, own) or [each])]
-        mentioned = [*own, *atoms(side for each in given for side in each.args).values()]
+        mentioned = [*own, *atoms(sides_of(given)).values()]
         known = [fact.link for fact in extreme_facts([atom for atom in mentioned if not as_sum(atom)])]
         facts = (fact for each in theory_of(self._claim).entry_facts.values() for fact in each)
         known += [f for f in facts if any(atom in own and not atom.vector for atom in atoms(f.args).values())]
@@ -95,7 +96,7 @@ class Abstraction:
         return replaced(node, self._reals)
 
     def link(self, each: Link) -> Link:
-        return link(self(each.lhs), each.rel_op, self(each.rhs))
+        return on_sides(each, self)
 
     def claim(self, goal: Link) -> Claim:
         return real_claim(goal, self._hypotheses, self.frame.reals)

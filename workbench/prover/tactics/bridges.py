@@ -51,7 +51,7 @@ def markov(claim: Claim, found: list[CandidateLemma]) -> Iterator[list[Use]]:
             (test,) = event.chains[0].links
             level, size = test.args if test.rel_op in ("<", "<=") else reversed(test.args)
             if not level.levels and test.rel_op not in ("==", "!="):
-                name = "Markov's inequality" + (", strict" if test.rel_op in ("<", ">") else "")
+                name = "Markov's inequality" + (", strict" if test.is_strict else "")
                 yield [cite(name, summation.over, {"x": size, "c": level})]
                 if summation.whole_sequences:
                     yield [cite(f"{name}, exponential", summation.over, {"x": size, "c": level})]

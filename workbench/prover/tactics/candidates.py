@@ -8,7 +8,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from workbench import theories
-from workbench.claims import PATH, VECTORS, Claim, Named, Node, substitute, written
+from workbench.claims import PATH, VECTORS, Claim, Named, Node, sides_of, substitute, written
 from workbench.limits import checkpoint
 from workbench.prover.kernel.canonical import spelling
 from workbench.prover.kernel.citations import stated
@@ -110,7 +110,7 @@ def _about_distributions(claim: Claim, ways: list[str]) -> Iterator[CandidateLem
 def candidate_lemma(use: Use) -> CandidateLemma:
     if use.over:
         # The sum of 0 would only bring in the number of its terms.
-        sides = [side for each in stated(use) for side in each.args]
+        sides = sides_of(stated(use))
         nodes = [side for side in sides if not (parts := as_sum(side)) or parts[1].rational != 0]
     else:
         values = tuple(zip(use.claim.variables, use.values, strict=True))

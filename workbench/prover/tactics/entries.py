@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from workbench.claims import ALPHABET_SIZE, Claim, Link, Node, Quantity, link, walk
+from workbench.claims import ALPHABET_SIZE, Claim, Link, Node, Quantity, link, sides_of, walk
 from workbench.prover.elaboration import scope_of
 from workbench.prover.kernel.cases import Case, Fact, cases
 from workbench.prover.kernel.citations import assumptions, stated
@@ -53,7 +53,7 @@ def by_entries(claim: Claim, solve: Solve) -> Iterator[Inference | None]:
 
 
 def _vectors(links: list[Link]) -> set[Node]:
-    nodes = walk(side for each in links for side in each.args)
+    nodes = walk(sides_of(links))
     return {node for node in nodes if isinstance(node, Quantity) and node.vector}
 
 

@@ -7,7 +7,19 @@ from functools import reduce
 from operator import mul
 from typing import TypeVar
 
-from workbench.claims import INFINITY, Chain, Claim, Link, Node, RealVariable, as_node, link, substitute, walk
+from workbench.claims import (
+    INFINITY,
+    Chain,
+    Claim,
+    Link,
+    Node,
+    RealVariable,
+    as_node,
+    link,
+    sides_of,
+    substitute,
+    walk,
+)
 from workbench.prover.elaboration import scope_of
 from workbench.prover.kernel.cases import Case, Fact, cases
 from workbench.prover.kernel.citations import assumptions
@@ -151,7 +163,7 @@ def between(name: str, low: Link | None, high: Link | None) -> RealVariable:
 def real_claim(goal: Link, hypotheses: Iterable[Link], variables: Sequence[RealVariable]) -> Claim:
     """The claim over those of the variables that it mentions."""
     given = list(dict.fromkeys(hypotheses))
-    used = set(walk(side for each in (goal, *given) for side in each.args))
+    used = set(walk(sides_of((goal, *given))))
     return Claim(Chain(goal), tuple(map(Chain, given)), tuple(v for v in variables if v in used))
 
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from workbench.claims import Apply, Claim, Link, Node, expanded, link
+from workbench.claims import Apply, Claim, Link, Node, expanded, head, link
 from workbench.prover.kernel.canonical import spelling
-from workbench.prover.kernel.differentiation import head
 from workbench.prover.kernel.steps import Use
 from workbench.prover.tactics.candidates import cite
 from workbench.prover.tactics.quantities import atoms, is_atom, opened, reciprocal
@@ -41,7 +40,7 @@ def isolated(claim: Claim, given: Link, atom: Node) -> Isolated | None:
             points += [ratio, reciprocal(ratio)]
         curved |= head(inner) in ("ln", "exp", "sqrt", "pow")
         inner, level = inner.operands[holders[0]], undone
-    relations = ("<", ">") if given.rel_op in ("<", ">") else ("<=", ">=")
+    relations = ("<", ">") if given.is_strict else ("<=", ">=")
     guesses = [link(inner, relation, level) for relation in relations]
     kept = [each for each in guesses if curved and not samples(claim).refute(each)]
     return Isolated(kept[0], tuple(points)) if kept else None

@@ -15,6 +15,7 @@ from workbench.claims import (
     Node,
     Variable,
     expanded,
+    head,
     link,
     substitute,
     walk,
@@ -24,7 +25,7 @@ from workbench.errors import InputError
 from workbench.limits import checkpoint
 from workbench.prover.kernel.canonical import spelling
 from workbench.prover.kernel.citations import instance, stated
-from workbench.prover.kernel.differentiation import head, margin
+from workbench.prover.kernel.differentiation import margin
 from workbench.prover.kernel.fragment import theory_of
 from workbench.prover.kernel.polynomials import Unproved
 from workbench.prover.kernel.rules.algebra import ALGEBRA
@@ -70,7 +71,7 @@ def rewritings(goal: Link, use: Use) -> Iterator[Link]:
             yield substitute(goal, dict.fromkeys(same, new))
             return
     if not {goal.rel_op, cited.rel_op} & {"==", "!="}:
-        yield link(margin(goal), ">" if goal.rel_op in ("<", ">") else ">=", margin(cited))
+        yield link(margin(goal), ">" if goal.is_strict else ">=", margin(cited))
 
 
 @remembered

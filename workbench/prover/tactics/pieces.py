@@ -8,7 +8,18 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from workbench.claims import Claim, Link, Named, Node, Quantity, RealVariable, Valuation, link, written
+from workbench.claims import (
+    Claim,
+    Link,
+    Named,
+    Node,
+    Quantity,
+    RealVariable,
+    Valuation,
+    link,
+    sides_of,
+    written,
+)
 from workbench.prover.kernel.canonical import spelling
 from workbench.prover.kernel.cases import Case
 from workbench.prover.kernel.differentiation import depends
@@ -95,7 +106,7 @@ def piece_of(case: Case, polynomial: Polynomial, relation: str, given: Sequence[
         for p, signs in conditions
         if {*atom_indices(case, p)} & {*indices}
     ]
-    named = {spelling(node): node for node in written(side for each in given for side in each.args)}
+    named = {spelling(node): node for node in written(sides_of(given))}
     atoms = [named.get(spelling(case.unknowns[index].node), case.unknowns[index].node) for index in indices]
     names = [_name(atom, position) for position, atom in enumerate(atoms, 1)]
     if len(set(names)) < len(names):

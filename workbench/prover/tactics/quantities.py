@@ -18,6 +18,8 @@ from workbench.claims import (
     RealVariable,
     Variable,
     expanded,
+    head,
+    sides_of,
     substitute,
     walk,
 )
@@ -37,9 +39,7 @@ Atoms = Mapping[str, Node]
 
 
 def is_atom(node: Node) -> bool:
-    return isinstance(node, Variable | Quantity | Aggregate) or (
-        isinstance(node, Apply) and node.head in REDUCTIONS
-    )
+    return isinstance(node, Variable | Quantity | Aggregate) or head(node) in REDUCTIONS
 
 
 def reciprocal(node: Node) -> Node:
@@ -80,7 +80,7 @@ def atoms(nodes: Iterable[Node]) -> Atoms:
 
 
 def claim_atoms(claim: Claim) -> Atoms:
-    return atoms([*claim.sides, *(side for each in single_conditions(claim) for side in each.args)])
+    return atoms([*claim.sides, *sides_of(single_conditions(claim))])
 
 
 def outer_parts(nodes: Iterable[Node]) -> Iterator[Node]:
@@ -117,7 +117,7 @@ def is_real_vector(node: Node) -> bool:
 
 def is_basic(claim: Claim) -> bool:
     """Whether it ranges over reals, distributions and vectors of reals alone, and the kernel understands all of it."""
-    sides = (side for each in (*claim.links, *claim.conditions) for side in each.args)
+    sides = sides_of((*claim.links, *claim.conditions))
     plain = all(
         isinstance(each, RealVariable | Distribution) or is_real_vector(each) for each in claim.variables
     )

@@ -73,6 +73,6 @@ def _by_one_derivative(step: Inference) -> Iterator[Inference]:
     """For a claim about one real: from a point at which its sides are equal."""
     claim = step.claim
     if len(claim.variables) == len(claim.reals) == len(claim.links) == 1 and step.goal.rel_op in ("<=", ">="):
-        small, large = step.goal.args[:: 1 if step.goal.rel_op == "<=" else -1]
+        small, large = step.goal.ascending
         for start in touching(real_claim(large - small >= 0, (), claim.reals)):
             yield Inference(claim, Derivative(claim.reals[0], start))

@@ -17,6 +17,7 @@ from workbench.claims import (
     Quantity,
     as_node,
     expanded,
+    head,
     link,
     substitute,
     walk,
@@ -182,7 +183,7 @@ def _crossings(final: Node, dynamics: Dynamics) -> Iterator[tuple[Node, Node]]:
         if found:
             updates = {then: now for now, then in dynamics.earlier.items() if isinstance(then, Quantity)}
             value, level = _updated(found[0], updates), found[1]
-            if not any(isinstance(part, Apply) and part.head == "ln" for part in _outside_exp(value)):
+            if not any(head(part) == "ln" for part in _outside_exp(value)):
                 yield value, level
             elif Apply("ln", 2) in walk([value]):
                 yield Apply("pow", 2, value), Apply("pow", 2, level)
@@ -191,7 +192,7 @@ def _crossings(final: Node, dynamics: Dynamics) -> Iterator[tuple[Node, Node]]:
 
 
 def _outside_exp(node: Node) -> Iterator[Node]:
-    return walk([node], lambda part: () if isinstance(part, Apply) and part.head == "exp" else part.operands)
+    return walk([node], lambda part: () if head(part) == "exp" else part.operands)
 
 
 def _passing(event: Node) -> tuple[Node, Node] | None:
@@ -230,7 +231,7 @@ def _ville(claim: Claim, reached: Node, value: Node, level: Node, solve: Solve) 
         each = whole[1] <= settled * law + (1 - settled) / level * parts[1]
         frame = induction.claim(stage, stage.goals[0])
         # The kernel needs a tangent to see that a log which has passed its level has an argument that has too.
-        undone = isinstance(value, Apply) and value.head in ("exp", "pow")
+        undone = head(value) in ("exp", "pow")
         tangent = [cite("log below its tangent", "", {"t": before / level})] if undone else []
         step = concluded(frame, [cite(subgoal(falls)), at_each_symbol(frame, each), *tangent], solve)
         if step is None:

@@ -10,8 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from workbench import theories
-from workbench.claims import Apply, Chain, Claim, Link
-from workbench.prover.kernel.differentiation import head
+from workbench.claims import Apply, Chain, Claim, Link, head
 from workbench.prover.kernel.fragment import require_understood, theory_of
 from workbench.prover.kernel.obligations import NotImplied
 from workbench.prover.kernel.polynomials import Unproved
@@ -232,7 +231,7 @@ def _by_branches(effort: ProofEffort, claim: Claim, lemmas: list[Use]) -> Attemp
     """abs, min and max of sums: prove the claim with either value in their place."""
     goal = claim.links[0].func(*map(opened, claim.links[0].args))
     for node in outer_parts(goal.args):
-        if isinstance(node, Apply) and node.head in ("abs", "min", "max") and atoms([node]):
+        if head(node) in ("abs", "min", "max") and atoms([node]):
             values = (*node.operands, -node.operands[0])[:2]
             subgoals = [_subgoal_for(claim, with_values(goal, {node: value})) for value in values]
             yield _by_algebra(

@@ -9,16 +9,14 @@ from functools import lru_cache
 from itertools import product
 
 from workbench.check.sentences import say, series
-from workbench.claims import Apply, Link, Node, as_node, link, substitute
+from workbench.claims import Apply, Link, Node, as_node, head, link, substitute
 from workbench.errors import InputError, OutOfWork
 from workbench.prover.kernel.canonical import spelling
 from workbench.prover.kernel.citations import stated
-from workbench.prover.kernel.differentiation import depends, head, margin
+from workbench.prover.kernel.differentiation import depends, margin
 from workbench.prover.kernel.polynomials import Quotient, Unproved
 from workbench.prover.kernel.steps import Inference, Use
-from workbench.prover.wording.combinations import (
-    Signs,
-)
+from workbench.prover.wording.combinations import Signs
 from workbench.prover.wording.formulas import (
     added,
     balanced,
@@ -116,7 +114,7 @@ def _by_squaring(step: Inference, goal: Link, times: int = 2) -> Derivation | No
     if goal.rel_op in ("==", "!=") or not times:
         return None
     terms = list(signed_terms(margin(goal)))
-    relation = "<" if goal.rel_op in ("<", ">") else "<="
+    relation = "<" if goal.is_strict else "<="
     for place, (sign, term) in sorted(enumerate(terms), key=lambda each: (each[1][0], -size(each[1][1]))):
         if not _has_root(term):
             continue

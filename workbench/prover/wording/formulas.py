@@ -24,7 +24,9 @@ from workbench.claims import (
     Variable,
     as_node,
     expanded,
+    head,
     link,
+    on_sides,
     substitute,
     walk,
 )
@@ -32,7 +34,6 @@ from workbench.claims.nodes import REDUCTIONS, ArrayEntry
 from workbench.prover.kernel.canonical import spelling
 from workbench.prover.kernel.cases import Case
 from workbench.prover.kernel.citations import stated
-from workbench.prover.kernel.differentiation import head
 from workbench.prover.kernel.field import EXP, LN, SPECIAL, number
 from workbench.prover.kernel.polynomials import (
     RING,
@@ -125,7 +126,7 @@ def _tidy(formula: Any) -> Any:
     if isinstance(formula, Chain):
         return Chain(*map(tidy, formula.links))
     if isinstance(formula, Link):
-        return link(tidy(formula.lhs), formula.rel_op, tidy(formula.rhs))
+        return on_sides(formula, tidy)
     if not isinstance(formula, Apply):
         return formula
     if formula.head in ("add", "sub") and formula.rational is not None:
@@ -269,7 +270,7 @@ def _with_signs_in_front(formula: Formula) -> Formula:
         if not isinstance(part, Apply | Link | Chain | Binder):
             return part
         rebuilt = part.func(*map(moved, part.args))
-        return negated(rebuilt.operands[0]) if isinstance(part, Apply) and part.head == "neg" else rebuilt
+        return negated(rebuilt.operands[0]) if head(part) == "neg" else rebuilt
 
     result: Formula = moved(formula)
     return result
@@ -280,6 +281,11 @@ def _is_entrywise(function: Definition) -> bool:
     return not any(
         each.vector or head(each) in REDUCTIONS or isinstance(each, Binder | ArrayEntry) for each in parts
     )
+
+
+def reduces_vector(node: Node) -> bool:
+    """Whether it is the sum, product, least or greatest of the entries of a vector, and not of a table."""
+    return head(node) in REDUCTIONS and len(node.operands[0].shape or ()) == 1
 
 
 def _with_indices(formula: Formula, index: Index) -> Formula:
@@ -301,7 +307,7 @@ def _with_indices(formula: Formula, index: Index) -> Formula:
 
     def indexed(part: Any) -> Any:
         if part not in done:
-            if isinstance(part, Apply) and part.head in REDUCTIONS and len(part.operands[0].shape or ()) == 1:
+            if reduces_vector(part):
                 (vector,) = part.operands
                 done[part] = Binder(part.head, index, 1, (vector.shape or ())[0], entry(vector))
             elif isinstance(part, Variable | Listing) or not isinstance(part, Node | Link | Chain):
@@ -317,5 +323,5 @@ def _with_indices(formula: Formula, index: Index) -> Formula:
     links = formula.links if isinstance(formula, Chain) else (formula,)
     if any(isinstance(each.lhs, Listing) for each in links):
         return formula
-    new = [link(_with_indices(e.lhs, index), e.rel_op, _with_indices(e.rhs, index)) for e in links]
+    new = [on_sides(each, lambda side: _with_indices(side, index)) for each in links]
     return Chain(*new) if isinstance(formula, Chain) else new[0]

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from workbench.check.sentences import Sentence, Shown, passage, say, series
-from workbench.claims import ALPHABET_SIZE, Chain, link, substitute
+from workbench.claims import ALPHABET_SIZE, Chain, link, on_sides, sides_of, substitute
 from workbench.prover.counts import with_plain_counts
 from workbench.prover.kernel.array_citations import is_about_arrays
-from workbench.prover.kernel.recurrences import on_sides
 from workbench.prover.kernel.rules import Algebra, Induction
 from workbench.prover.kernel.rules.induction import BASE, END, STEP, InductionGoal
 from workbench.prover.kernel.steps import Inference, Use
@@ -74,7 +73,7 @@ def _reasons(
     whole = [use for use in uses if is_about_arrays(use.claim)]
     cited = {fact.link: telling.citation(use) for use in whole for fact in goal.cited_facts(use)}
     freed = {replace(use, values=tuple(map(goal.freed, use.values))): use for use in uses if use not in whole}
-    sides = [side for each in (*goal.free_links, *cited) for side in each.args]
+    sides = sides_of((*goal.free_links, *cited))
     frame = goal.free.frame([*sides, *(value for use in freed for value in use.values)])
     frame = replace(frame, hypotheses=(*frame.hypotheses, *map(Chain, cited)))
     name = say("the induction hypothesis" if goal.stage == STEP else "what was shown")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from workbench.check.sentences import Sentence, Shown, as_sentence, passage, say, series
-from workbench.claims import Chain, Claim, Link, Node, Variable, as_node, link, substitute, walk
+from workbench.claims import Chain, Claim, Link, Node, Variable, as_node, link, sides_of, substitute, walk
 from workbench.prover.elaboration import scope_of
 from workbench.prover.kernel.cases import Case, cases
 from workbench.prover.kernel.entropies import EntropySpace, linear_parts
@@ -131,7 +131,7 @@ def _from_the_means(step: Inference, averaged: list[Use], telling: Telling) -> S
                 uses[replace(use, values=tuple(map(model.real, use.values)))] = use
         nodes = [
             *goal.args,
-            *(side for each in names for side in each.args),
+            *sides_of(names),
             *(v for u in uses for v in u.values),
         ]
         given = [*(fact.link for fact in model.facts_about(nodes) if not fact.conditions), *names]

@@ -284,7 +284,7 @@ class _Narrator:
             is_own = factor.rational == 1 and isinstance(rule, Algebra)
             return passage(self._argument(use.source), telling.edges(step.goal)) if is_own else ()
         inner = _folded(use.source, self.folded)
-        f = link(function_named(telling, rule.variable), ">" if inner.goal.rel_op in ("<", ">") else ">=", 0)
+        f = link(function_named(telling, rule.variable), ">" if inner.goal.is_strict else ">=", 0)
         scaled = say("Multiply {} by {}.", f, factor)
         if factor.rational == 1:
             # It is the same function, and reads best as the step has it.

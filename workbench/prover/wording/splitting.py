@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from workbench.claims import INFINITY, Apply, Link, Node, as_node, link, substitute, walk
+from workbench.claims import INFINITY, Apply, Link, Node, as_node, head, link, sides_of, substitute, walk
 from workbench.prover.elaboration import scope_of
 from workbench.prover.kernel.canonical import spelling
 from workbench.prover.kernel.cases import Case, Fact, cases
 from workbench.prover.kernel.citations import assumptions, facts_of
-from workbench.prover.kernel.differentiation import head
 from workbench.prover.kernel.obligations import Obligations, failure_of
 from workbench.prover.kernel.polynomials import Quotient, unknowns
 from workbench.prover.kernel.rules import Algebra, Members
@@ -28,12 +27,7 @@ from workbench.prover.wording.combinations import (
     evident_combination,
     harder_combination,
 )
-from workbench.prover.wording.formulas import (
-    balanced,
-    factored,
-    in_own_terms,
-    size,
-)
+from workbench.prover.wording.formulas import balanced, factored, in_own_terms, size
 from workbench.prover.wording.reasons import Derivation, Reason
 from workbench.reals import EQUAL
 
@@ -75,7 +69,7 @@ def cases_of(step: Inference, goal: Link) -> list[ReadCase]:
         terms = step.rule.known(step.claim, [*given, *(fact for _, fact in cited)], scope)
     facts = (*given, *cuts, *terms, *(fact for _, fact in cited))
 
-    sides = (side for each in (goal, *(fact.link for fact in facts)) for side in each.args)
+    sides = sides_of((goal, *(fact.link for fact in facts)))
     names = {spelling(node): node for node in sorted(walk(sides), key=size, reverse=True)}
 
     def read(case: Case) -> ReadCase:
@@ -168,11 +162,11 @@ def _vanishing(piece: ReadCase, reason: Reason) -> Iterator[Link]:
 def _marking_out(piece: ReadCase, others: Sequence[ReadCase]) -> tuple[Link, ...]:
     """Its conditions that set it apart from the other cases."""
     fixed = {each.lhs for each in piece.equalities}
-    strict = [set(each.args) for each in piece.where if each.rel_op in ("<", ">")]
+    strict = [set(each.args) for each in piece.where if each.is_strict]
     own = [
         each
         for each in piece.where
-        if each.lhs not in fixed and (each.rel_op in ("<", ">") or set(each.args) not in strict)
+        if each.lhs not in fixed and (each.is_strict or set(each.args) not in strict)
     ]
     rivals = {each for other in others for each in other.where} - set(piece.where)
     apart = [each for each in own if any(set(each.args) == set(rival.args) for rival in rivals)]

@@ -1,8 +1,7 @@
 """The words for a step's sums of squares."""
 
 from workbench.check.sentences import Sentence, Shown, passage, say
-from workbench.claims import Node, link
-from workbench.prover.kernel.differentiation import head
+from workbench.claims import Node, head, link
 from workbench.prover.kernel.steps import Inference
 from workbench.prover.wording.formulas import tidy, with_names
 

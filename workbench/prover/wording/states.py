@@ -18,11 +18,12 @@ from workbench.claims import (
     Parameter,
     expanded,
     link,
+    on_sides,
     substitute,
     walk,
 )
 from workbench.prover.counts import with_plain_counts
-from workbench.prover.kernel.recurrences import Counting, identity, on_sides, opened
+from workbench.prover.kernel.recurrences import Counting, identity, opened
 from workbench.prover.kernel.rules import Induction
 from workbench.prover.kernel.states import bounded_term
 from workbench.prover.kernel.steps import Inference

@@ -18,6 +18,7 @@ from workbench.claims import (
     Quantity,
     SequenceTerm,
     Valuation,
+    head,
     walk,
 )
 from workbench.language import mixing, prediction
@@ -128,9 +129,9 @@ def coefficients(node: Node) -> Sequence[Node] | None:
     inner = [factor for part in parts for factor in part or ()]
     if any(part is None for part in parts):
         return None
-    if isinstance(node, Named) or (isinstance(node, Apply) and node.head in ("add", "sub", "neg")):
+    if isinstance(node, Named) or head(node) in ("add", "sub", "neg"):
         return inner
-    if isinstance(node, Apply) and node.head in ("mul", "div"):
+    if head(node) in ("mul", "div"):
         left, right = node.operands
         if not right.levels and not right.vector:
             return [*inner, right if node.head == "mul" else Apply("div", 1, right)]

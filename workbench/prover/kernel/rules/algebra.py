@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from workbench.claims import Apply, Claim, Node, link
+from workbench.claims import Claim, Node, head, link
 from workbench.prover.kernel.cases import Fact
 from workbench.prover.kernel.citations import premises, term_facts
 from workbench.prover.kernel.fragment import EXTREMES, conditions
@@ -39,6 +39,6 @@ ALGEBRA = Algebra()
 
 def attained(extreme: Node) -> Fact:
     """What holds at a symbol where min(v) or max(v) is attained."""
-    if not (isinstance(extreme, Apply) and extreme.head in EXTREMES):
+    if head(extreme) not in EXTREMES:
         raise Unproved("a symbol is named by min(v) or max(v)")
     return Fact(link(extreme.operands[0], "==", extreme), weak=True)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from workbench.claims import Chain, Claim, Entropy, Information, Node, RandomVariable, walk
-from workbench.prover.kernel.entropies import EntropySpace, combined, excess, linear_parts, members
+from workbench.prover.kernel.differentiation import excess
+from workbench.prover.kernel.entropies import EntropySpace, combined, linear_parts, members
 from workbench.prover.kernel.moments import RealModel
 from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import Unproved

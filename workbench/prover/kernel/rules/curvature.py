@@ -53,7 +53,7 @@ class Concavity(Rule):
         function, walls = smooth_margin(step, x, facts, obligations, 2)
         for end in (self.low, self.high):
             show_reachable(x, end, [function], walls, facts, obligations)
-        relation = ">" if step.goal.rel_op in ("<", ">") else ">="
+        relation = ">" if step.goal.is_strict else ">="
         at_ends = [link(substitute(function, {x: end}), relation, 0) for end in (self.low, self.high)]
         for goal in (self.low <= x, x <= self.high, derivatives(function, x, 2)[2] <= 0, *at_ends):
             obligations.show(goal, facts)

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from workbench.claims import INFINITY, Apply, Node, RealVariable, Variable, expanded, link, substitute, walk
+from workbench.claims import (
+    INFINITY,
+    Apply,
+    Node,
+    RealVariable,
+    Variable,
+    expanded,
+    head,
+    link,
+    substitute,
+    walk,
+)
 from workbench.prover.kernel.cases import Case, Fact
 from workbench.prover.kernel.citations import premises
-from workbench.prover.kernel.differentiation import (
-    depends,
-    derivative,
-    derivatives,
-    head,
-    margin,
-    moving_parts,
-)
+from workbench.prover.kernel.differentiation import depends, derivative, derivatives, margin, moving_parts
 from workbench.prover.kernel.fragment import conditions, require_understood
 from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import ZERO, Quotient, Unproved
@@ -102,7 +106,7 @@ def smooth_margin(
 
 def show_growth(step: Inference, base: Node, rise: Node, facts: list[Fact], obligations: Obligations) -> None:
     """Show that neither is negative. For a strict goal, one of them must be positive."""
-    strict = step.goal.rel_op in ("<", ">")
+    strict = step.goal.is_strict
     try:
         obligations.show(link(base, ">" if strict else ">=", 0), facts)
     except Unproved:

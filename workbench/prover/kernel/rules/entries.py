@@ -18,7 +18,9 @@ from workbench.claims import (
     RealVariable,
     Variable,
     as_node,
+    head,
     link,
+    on_sides,
     walk,
 )
 from workbench.prover.kernel.canonical import spelling
@@ -27,7 +29,6 @@ from workbench.prover.kernel.citations import premises
 from workbench.prover.kernel.fragment import is_measure, is_proper, require_understood, theory_of
 from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import Unproved
-from workbench.prover.kernel.recurrences import on_sides
 from workbench.prover.kernel.steps import Inference, Rule
 from workbench.prover.kernel.sums import with_operands
 from workbench.reals.arithmetic import REDUCTIONS as PAIRWISE
@@ -90,7 +91,7 @@ class _EntryTable:
     def _at(self, symbol: int, node: Node) -> Node:
         if isinstance(node, Aggregate) or node.rational is not None:
             return node
-        if isinstance(node, Apply) and node.head in PAIRWISE:
+        if head(node) in PAIRWISE:
             entries = (self._at(each, node.operands[0]) for each in self._symbols)
             return reduce(partial(Apply, PAIRWISE[node.head]), entries)
         if node.vector and not node.operands:

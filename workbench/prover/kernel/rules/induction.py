@@ -17,6 +17,8 @@ from workbench.claims import (
     Node,
     Variable,
     WholeRange,
+    on_sides,
+    sides_of,
     substitute,
     walk,
 )
@@ -27,7 +29,6 @@ from workbench.prover.kernel.citations import premises, term_facts
 from workbench.prover.kernel.fragment import conditions
 from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import Unproved
-from workbench.prover.kernel.recurrences import on_sides
 from workbench.prover.kernel.rules.algebra import attained
 from workbench.prover.kernel.states import FreeState, bounded_term, may_be_infinite
 from workbench.prover.kernel.steps import Inference, Rule, Use
@@ -62,14 +63,14 @@ class InductionGoal:
 
     def show(self, uses: Sequence[Use], obligations: Obligations) -> None:
         if self.stage == END:
-            self.free.require_entries_of_sums(side for each in self.links for side in each.args)
+            self.free.require_entries_of_sums(sides_of(self.links))
         cited = [fact for use in uses if is_about_arrays(use.claim) for fact in self.cited_facts(use)]
         uses = [
             replace(use, values=tuple(map(self.freed, use.values)))
             for use in uses
             if not is_about_arrays(use.claim)
         ]
-        sides = [side for each in self.free_links for side in each.args]
+        sides = sides_of(self.free_links)
         if self.symbol is not None and any(side.vector for side in sides):
             raise Unproved("a claim about every entry does not follow from one of them")
         named = [] if self.symbol is None else [attained(self.freed(self.symbol))]

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from workbench.claims import INFINITY, Node, RealVariable, substitute
+from workbench.claims import INFINITY, Node, RealVariable, head, substitute
 from workbench.prover.kernel.cases import Case
 from workbench.prover.kernel.citations import premises
-from workbench.prover.kernel.differentiation import depends, derivative, head, moving_parts
+from workbench.prover.kernel.differentiation import depends, derivative, moving_parts
 from workbench.prover.kernel.functions import undefined
 from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import Unproved

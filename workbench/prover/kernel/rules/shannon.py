@@ -9,17 +9,10 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from workbench.claims import Apply, Claim, Entropy, Information, Link, Node, as_node, link
+from workbench.claims import Claim, Entropy, Information, Link, Node, as_node, head, link, sides_of
 from workbench.limits import checkpoint
-from workbench.prover.kernel.entropies import (
-    UNIT,
-    EntropySpace,
-    Form,
-    combined,
-    excess,
-    linear_parts,
-    members,
-)
+from workbench.prover.kernel.differentiation import excess
+from workbench.prover.kernel.entropies import UNIT, EntropySpace, Form, combined, linear_parts, members
 from workbench.prover.kernel.moments import RealModel
 from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import Unproved
@@ -65,12 +58,12 @@ class Shannon(Rule):
         used = (
             each.source for each in reasons if each.ground is Ground.HYPOTHESIS and each.source is not None
         )
-        nodes = [*goal.args, *every, *(side for each in used for side in each.args)]
+        nodes = [*goal.args, *every, *sides_of(used)]
         if not all(is_plain(node, step.claim) for node in nodes):
             require_finite(model(), nodes)
         for gap, terms in self.sums(goal):
             rest, strict = remainder(space, gap, terms)
-            positive = goal.rel_op in ("<", ">") and not strict
+            positive = goal.is_strict and not strict
             if rest.rational is None or rest.rational < 0 or (positive and rest.rational == 0):
                 model().show(model().link(link(rest, ">" if positive else ">=", 0)), step.cuts)
 
@@ -95,7 +88,7 @@ def require_finite(model: RealModel, nodes: Iterable[Node]) -> None:
 
 
 def weighted(node: Node) -> tuple[Fraction, Node]:
-    if isinstance(node, Apply) and node.head == "mul" and node.operands[0].rational is not None:
+    if head(node) == "mul" and node.operands[0].rational is not None:
         return node.operands[0].rational, node.operands[1]
     return Fraction(1), node
 
@@ -128,7 +121,7 @@ def justified(space: EntropySpace, term: Node) -> Justification:
         if given.rel_op == "==" and form in (gap, combined([(-1, gap)])):
             return Justification(Ground.HYPOTHESIS, "==", given)
         if form == gap:
-            found.append(Justification(Ground.HYPOTHESIS, ">" if given.rel_op in ("<", ">") else ">=", given))
+            found.append(Justification(Ground.HYPOTHESIS, ">" if given.is_strict else ">=", given))
     if isinstance(term, Entropy | Information):
         if (source := space.independence_behind(space.triple(term))) is not None:
             return Justification(Ground.INDEPENDENT, "==", source)

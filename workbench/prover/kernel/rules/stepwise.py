@@ -20,6 +20,7 @@ from workbench.claims import (
     RealVariable,
     expanded,
     link,
+    on_sides,
     walk,
 )
 from workbench.prover.kernel.canonical import spelling
@@ -28,7 +29,6 @@ from workbench.prover.kernel.citations import premises
 from workbench.prover.kernel.fragment import at_every_step, require_understood, theory_of
 from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import Unproved
-from workbench.prover.kernel.recurrences import on_sides
 from workbench.prover.kernel.signs import ANY
 from workbench.prover.kernel.steps import Inference, Rule
 from workbench.prover.kernel.sums import over_outcomes, with_operands

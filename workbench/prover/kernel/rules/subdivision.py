@@ -9,8 +9,8 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.claims import Claim, Link, Node, Valuation, walk
-from workbench.prover.kernel.differentiation import derivative, head, margin
+from workbench.claims import Claim, Link, Node, Valuation, head, walk
+from workbench.prover.kernel.differentiation import derivative, margin
 from workbench.prover.kernel.fragment import ARITHMETIC, conditions, require_understood
 from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import Unproved

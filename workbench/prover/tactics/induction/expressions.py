@@ -22,13 +22,14 @@ from workbench.claims import (
     Variable,
     WholeRange,
     as_node,
+    on_sides,
     substitute,
     variable,
     walk,
 )
 from workbench.prover.counts import with_plain_counts
 from workbench.prover.kernel.fragment import entry_range, objection
-from workbench.prover.kernel.recurrences import mapped, on_sides
+from workbench.prover.kernel.recurrences import mapped
 from workbench.prover.kernel.rules.induction import InductionGoal
 from workbench.prover.kernel.steps import Inference, Use
 from workbench.prover.tactics.forms import signed_sum
@@ -39,10 +40,6 @@ Signed = tuple[int, Node]
 
 def variables_in(nodes: Iterable[Node]) -> list[Variable]:
     return [node for node in walk(nodes) if isinstance(node, Variable)]
-
-
-def sides_of(links: Iterable[Link]) -> list[Node]:
-    return [side for each in links for side in each.args]
 
 
 def without_zeros(node: Node) -> Node:
@@ -81,11 +78,6 @@ def summands(node: Node, sign: int = 1) -> Iterator[Signed]:
 
 def added(terms: Iterable[Signed]) -> Node:
     return signed_sum((GREATER if sign > 0 else LESS, term) for sign, term in terms)
-
-
-def ascending(each: Link) -> tuple[Node, Node]:
-    """Its smaller and its larger side."""
-    return (each.rhs, each.lhs) if each.rel_op in (">", ">=") else (each.lhs, each.rhs)
 
 
 class FreeClaim:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from workbench.claims import REALS, Claim, Link
+from workbench.claims import REALS, Claim, Link, sides_of
 from workbench.errors import InputError
 from workbench.prover.elaboration import scope_of
 from workbench.prover.kernel.obligations import Obligations
@@ -15,7 +15,7 @@ from workbench.prover.kernel.rules.induction import STEP, InductionGoal
 from workbench.prover.kernel.steps import Inference, Use
 from workbench.prover.smt import QUICK
 from workbench.prover.tactics.candidates import is_subgoal, subgoal
-from workbench.prover.tactics.induction.expressions import FreeClaim, sides_of, variables_in
+from workbench.prover.tactics.induction.expressions import FreeClaim, variables_in
 from workbench.prover.tactics.induction.increments import (
     at_its_bound,
     hypothesis,

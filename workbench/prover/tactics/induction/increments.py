@@ -14,19 +14,18 @@ from workbench.claims import (
     as_node,
     expanded,
     link,
+    on_sides,
+    sides_of,
     substitute,
     walk,
 )
 from workbench.prover.kernel.canonical import spelling
-from workbench.prover.kernel.recurrences import on_sides
 from workbench.prover.kernel.rules.induction import InductionGoal
 from workbench.prover.tactics.forms import simplified
 from workbench.prover.tactics.induction.expressions import (
     FreeClaim,
     Signed,
     added,
-    ascending,
-    sides_of,
     summands,
     variables_in,
     without_zeros,
@@ -84,7 +83,7 @@ def increment(goal: InductionGoal) -> Link:
     )
     values = dict.fromkeys(divisors, as_node(1)) | dict.fromkeys(totals, as_node(0))
     (small, large), (was_small, was_large) = (
-        [without_zeros(substitute(side, values)) for side in ascending(each)] for each in (now, before)
+        [without_zeros(substitute(side, values)) for side in each.ascending] for each in (now, before)
     )
     left, right = [*summands(small), *summands(was_large)], [*summands(large), *summands(was_small)]
     for sign, term in list(left):

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from workbench.claims import Link, Named, Node, substitute, walk
-from workbench.prover.kernel.differentiation import head
+from workbench.claims import Link, Named, Node, head, substitute, walk
 from workbench.prover.kernel.rules.induction import InductionGoal
 from workbench.prover.kernel.steps import Use
 from workbench.prover.tactics.candidates import cite, subgoal

@@ -21,14 +21,15 @@ from workbench.claims import (
     Node,
     SequenceTerm,
     as_node,
+    head,
     link,
+    on_sides,
     substitute,
     walk,
 )
 from workbench.errors import InputError
-from workbench.prover.kernel.differentiation import head
 from workbench.prover.kernel.polynomials import Unproved
-from workbench.prover.kernel.recurrences import is_on, on_sides
+from workbench.prover.kernel.recurrences import is_on
 from workbench.prover.kernel.rules import Induction
 from workbench.prover.kernel.rules.induction import BASE, STEP
 from workbench.prover.tactics.forms import product
@@ -36,7 +37,6 @@ from workbench.prover.tactics.induction.expressions import (
     FreeClaim,
     added,
     as_terms,
-    ascending,
     simplest_between,
     summands,
     variables_in,
@@ -77,7 +77,7 @@ def _stronger(rounds: Rounds, rule: Induction, statement: Link, *, spread: bool)
         yield [statement]
     yield from ([each] for each in _with_normaliser(rounds, statement))
     yield from _with_shares(rounds, statement)
-    small, large = ascending(statement)
+    small, large = statement.ascending
     with suppress(Unproved, InputError):
         for potential in islice(_fitted(rounds, rule, statement, spread=spread), _MOST_POTENTIALS):
             yield [small + potential <= large]
@@ -95,7 +95,7 @@ def _from_lemmas(rounds: Rounds, lemmas: Sequence[Claim]) -> Iterator[Link]:
 
 def _spread(rounds: Rounds) -> Link:
     """The claim at round k, allowed the share k/T of what the bound is at the horizon T."""
-    small, large = ascending(rounds.statement)
+    small, large = rounds.statement.ascending
     terms = [*summands(large), *summands(small, -1)]
     bound = [each for each in terms if not each[1].has_arrays]
     whole = substitute(added(bound), {rounds.k: rounds.horizon})
@@ -137,7 +137,7 @@ def _with_shares(rounds: Rounds, statement: Link) -> Iterator[list[Link]]:
         for part in rounds.parts(statement.args)
         if (vector := chosen_from(part)) is not None and is_on(rounds.alphabet, vector)
     ]
-    small, large = ascending(statement)
+    small, large = statement.ascending
     for weights in dict.fromkeys([*with_rules, *(rounds.shifted(w, 1) for w in scaled if not w.indices)]):
         total = Apply("sum", weights)
         proper = not any(rounds.same(rounds.shifted(weights, -1), each) for each in scaled)
@@ -168,7 +168,7 @@ def _comparators(rounds: Rounds) -> list[Node]:
 
 def chosen_from(part: Node) -> Node | None:
     """The vector of which it is one entry."""
-    if isinstance(part, Apply) and part.head in ("least", "greatest"):
+    if head(part) in ("least", "greatest"):
         return part.operands[0]
     return part.array if isinstance(part, ArrayEntry) else None
 
@@ -212,7 +212,7 @@ def _fitted(rounds: Rounds, rule: Induction, statement: Link, *, spread: bool) -
         return samples(bases.claim).values(bases(node))
 
     step_sides, base_sides = (
-        [samples(c).values(s) for s in ascending(c.links[0])] for c in (steps.claim, bases.claim)
+        [samples(c).values(s) for s in c.links[0].ascending] for c in (steps.claim, bases.claim)
     )
     if not len(step_sides[0]):
         return
@@ -279,7 +279,7 @@ def _rates(rounds: Rounds) -> Iterator[Factor]:
     """Simple functions of the claim's parameters, of k, and of the roots that the updates take."""
     one, k, parts = as_node(1), rounds.k, rounds.parts(rounds.updates)
     parameters = [each for each in parts if each in rounds.claim.reals]
-    roots = [each for each in parts if isinstance(each, Apply) and each.head == "sqrt" and not each.vector]
+    roots = [each for each in parts if head(each) == "sqrt" and not each.vector]
     own: list[Factor] = [(one, one)]
     for p in parameters:
         own += [(one, p), (p, one), (p, one - p), (one, one - p), (p**2, one - p**2), (one, one - p**2)]

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from workbench.claims import (
     INFINITY,
-    Apply,
     Binder,
     Chain,
     Interval,
@@ -16,6 +15,7 @@ from workbench.claims import (
     Node,
     as_node,
     expanded,
+    head,
     substitute,
     walk,
 )
@@ -93,10 +93,7 @@ def _guesses(rounds: Rounds, term: Node) -> tuple[list[Link], list[Link]]:
 def _ends(rounds: Rounds) -> Iterator[Node]:
     """The constants that the state is clipped to, and the ends of the arrays' ranges."""
     found = [
-        operand
-        for part in walk(rounds.updates)
-        if isinstance(part, Apply) and part.head in ("min", "max")
-        for operand in part.operands
+        operand for part in walk(rounds.updates) if head(part) in ("min", "max") for operand in part.operands
     ]
     for each in rounds.claim.variables:
         if each.vector and isinstance(values := entry_range(each), Interval | Listed):

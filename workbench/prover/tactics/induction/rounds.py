@@ -24,15 +24,16 @@ from workbench.claims import (
     WholeRange,
     as_node,
     expanded,
+    head,
+    on_sides,
     substitute,
     walk,
 )
 from workbench.claims.inequalities import polynomial
 from workbench.errors import InputError
 from workbench.prover.counts import with_plain_counts
-from workbench.prover.kernel.differentiation import head
 from workbench.prover.kernel.polynomials import Unproved
-from workbench.prover.kernel.recurrences import Counting, identity, is_count, length, mapped, on_sides, opened
+from workbench.prover.kernel.recurrences import Counting, identity, is_count, length, mapped, opened
 from workbench.prover.tactics.induction.expressions import variables_in
 
 _MOST_TERMS, _LATEST_START = 10, 3
@@ -64,7 +65,7 @@ def _position(term: Node) -> Node | None:
         return term.high
     if isinstance(term, SequenceTerm | ArrayEntry):
         return term.position
-    if isinstance(term, Apply) and term.head in ("factorial", "binomial", "pow") and not term.vector:
+    if head(term) in ("factorial", "binomial", "pow") and not term.vector:
         position = term.operands[term.head == "pow"]
         return position if is_count(position) else None
     return None
@@ -89,7 +90,7 @@ def every_rounds(claim: Claim, alphabet: Node | None) -> Iterator[Rounds]:
         ends = [(each, each.range.low, each) for each in horizons(claim, alphabet)]
     for horizon, low, last in ends:
         parts = outer_parts(claim.chain.sides, alphabet)
-        chosen = [part.operands[1] for part in parts if isinstance(part, Apply) and part.head == "binomial"]
+        chosen = [part.operands[1] for part in parts if head(part) == "binomial"]
         lowest = low if isinstance(side, Listing) else last
         given = (s for h in claim.hypotheses for s in h.sides if s.rational is not None and s.whole)
         for start in dict.fromkeys([*chosen, *map(as_node, range(_LATEST_START)), low, *given]):

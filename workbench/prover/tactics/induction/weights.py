@@ -16,28 +16,22 @@ from workbench.claims import (
     Variable,
     as_node,
     expanded,
+    head,
     link,
+    sides_of,
     substitute,
     variable,
     walk,
 )
 from workbench.prover.kernel.canonical import spelling
 from workbench.prover.kernel.citations import TAIL
-from workbench.prover.kernel.differentiation import head
 from workbench.prover.kernel.fragment import EXTREMES, entry_range
 from workbench.prover.kernel.rules.induction import InductionGoal
 from workbench.prover.kernel.steps import Use
 from workbench.prover.naming import fresh
 from workbench.prover.tactics.candidates import cite, subgoal
 from workbench.prover.tactics.forms import simplified
-from workbench.prover.tactics.induction.expressions import (
-    FreeClaim,
-    ascending,
-    cited,
-    sides_of,
-    variables_in,
-    without_zeros,
-)
+from workbench.prover.tactics.induction.expressions import FreeClaim, cited, variables_in, without_zeros
 from workbench.theories import OVER_SYMBOLS
 
 _TANGENT, _SUMMED = "log below its tangent", OVER_SYMBOLS.over
@@ -141,7 +135,7 @@ def by_entries(goal: InductionGoal, statement: Link) -> Iterator[list[Use]]:
     # A term such as ln(1/w) for the initial weights is the same on both sides.
     statement = substitute(statement, {node: as_node(0) for node in fixed if node.vector})
     entrywise, single = (
-        without_zeros(a) <= without_zeros(b) for a, b in zip(*map(_parts, ascending(statement)), strict=True)
+        without_zeros(a) <= without_zeros(b) for a, b in zip(*map(_parts, statement.ascending), strict=True)
     )
     own = for_each_symbol(goal, entrywise)
     yield own

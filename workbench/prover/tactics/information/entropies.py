@@ -24,7 +24,8 @@ from workbench.claims import (
     expanded,
 )
 from workbench.prover.kernel.canonical import spelling
-from workbench.prover.kernel.entropies import EntropySpace, Form, combined, excess, is_function_of
+from workbench.prover.kernel.differentiation import excess
+from workbench.prover.kernel.entropies import EntropySpace, Form, combined, is_function_of
 from workbench.prover.kernel.independence import Triple
 from workbench.prover.kernel.moments import range_conditions
 from workbench.prover.kernel.polynomials import Unproved
@@ -97,7 +98,7 @@ class EntropyProgramme:
             vector = self.vector(self.space.form(term))
             source = term if cited and any(key > 0 for key in vector) else None
             self.known.append(Column(vector, fact.rel_op == "==", source, _VANISHING_COST))
-            if fact.rel_op in ("<", ">") and source is not None:
+            if fact.is_strict and source is not None:
                 self._strict.append(self.known[-1])
 
     def vector(self, form: Form) -> dict[int, Fraction]:
@@ -193,7 +194,7 @@ class EntropyProgramme:
 
     def solution(self) -> Combination | None:
         """A strict goal first takes its share of a strict hypothesis, since the cheapest sum may have none."""
-        strict = self._strict if self.claim.links[0].rel_op in ("<", ">") else []
+        strict = self._strict if self.claim.links[0].is_strict else []
         starts: list[Combination] = [[(share, each)] for share in _STRICT_SHARES for each in strict]
         for columns in self.choices():
             for start in (*starts, []):
@@ -217,7 +218,7 @@ class EntropyProgramme:
 
     def is_beyond_shannon(self) -> bool:
         """Whether some rational entropies meet all basic inequalities and hypotheses, but not the goal."""
-        stated = [each for given in self.claim.hypotheses if isinstance(given, Chain) for each in given.links]
+        stated = self.claim.given_links
         whole = len(set(self.space.independences.values())) + len(self.known) == len(stated)
         whole &= all(isinstance(each, Chain) for each in self.claim.hypotheses) and not self._strict
         if not (whole and self.homogeneous and self.plain and len(self.parts) <= MOST_FOR_ALL_SETS):

@@ -18,11 +18,13 @@ from workbench.claims import (
     RandomVariable,
     as_node,
     expanded,
+    head,
     link,
+    sides_of,
     walk,
 )
 from workbench.errors import InputError, OutOfTime
-from workbench.prover.kernel.differentiation import derivative, head, margin
+from workbench.prover.kernel.differentiation import derivative, margin
 from workbench.prover.kernel.entropies import law_hypotheses
 from workbench.prover.kernel.polynomials import Unproved
 from workbench.prover.kernel.rules.algebra import ALGEBRA
@@ -63,7 +65,7 @@ def choices(claim: Claim) -> Choices:
 
 
 def _means(claim: Claim) -> list[Expectation]:
-    sides = [side for each in (claim.links[0], *law_hypotheses(claim)) for side in each.args]
+    sides = sides_of((claim.links[0], *law_hypotheses(claim)))
     return [each for each in walk(sides) if isinstance(each, Expectation)]
 
 

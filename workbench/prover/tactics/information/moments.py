@@ -17,13 +17,14 @@ from workbench.claims import (
     Node,
     as_node,
     expanded,
-    link,
+    head,
+    on_sides,
     substitute,
 )
 from workbench.errors import InputError
 from workbench.prover.elaboration import scope_of
-from workbench.prover.kernel.differentiation import derivative, head
-from workbench.prover.kernel.entropies import excess, linear_parts
+from workbench.prover.kernel.differentiation import derivative, excess
+from workbench.prover.kernel.entropies import linear_parts
 from workbench.prover.kernel.moments import RealModel
 from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import Unproved
@@ -182,7 +183,7 @@ def _about_moments(claim: Claim, solve: Solver) -> Attempts:
 
 
 def _logarithms(goal: Link) -> list[Use]:
-    small, large = reversed(goal.args) if goal.rel_op in (">", ">=") else goal.args
+    small, large = goal.ascending
     if head(small) == "ln" and isinstance(small.operands[0], Expectation):
         tangent = cite("log below its tangent", "", {"t": small.operands[0]})
         return [cite("taking logarithms", "", {"u": small.operands[0], "y": large}), tangent]
@@ -238,7 +239,7 @@ def _residuals(claim: Claim, model: RealModel, goal: Link) -> Iterator[Use]:
     """First with a bound in place of the unknown that it bounds, then with all the facts."""
 
     def back(each: Link) -> Link:
-        return link(model.back(each.lhs), each.rel_op, model.back(each.rhs))
+        return on_sides(each, model.back)
 
     facts = [fact.link for fact in model.facts_about(goal.args) if all(map(model.is_plain, fact.conditions))]
     facts = [each for each in facts if each.lhs.operands or each.rhs.operands]

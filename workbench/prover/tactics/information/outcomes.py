@@ -26,6 +26,7 @@ from workbench.claims import (
     as_node,
     expanded,
     link,
+    on_sides,
     substitute,
     variable,
     walk,
@@ -78,7 +79,7 @@ class Reals:
         if isinstance(node, _LEAVES):
             return self.name(node, *self._description(node))
         if isinstance(node, Indicator):
-            return Indicator(*(self.link(each) for chain in node.chains for each in chain.links))
+            return Indicator(*(self.link(each) for each in node.links))
         if isinstance(node, Apply):
             return Apply(node.head, *map(self, node.operands))
         if expanded(node) is node:
@@ -97,7 +98,7 @@ class Reals:
         return substitute(tree, values)
 
     def link(self, each: Link) -> Link:
-        return link(self(each.lhs), each.rel_op, self(each.rhs))
+        return on_sides(each, self)
 
     def name(
         self, node: Node, letter: str, low: Link | None = None, high: Link | None = None
