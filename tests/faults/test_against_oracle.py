@@ -16,10 +16,10 @@ from workbench.errors import InputError
 from workbench.language import parse_claim
 from workbench.prover import prove, replay
 from workbench.prover.elaboration import ELABORATOR
-from workbench.prover.kernel.cases import Scope
 from workbench.prover.kernel.moments import RealModel
 from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import Unproved
+from workbench.prover.kernel.scope import Scope
 from workbench.settings import Instance
 
 TRUE_CLAIMS = [

@@ -17,8 +17,9 @@ from workbench.errors import InputError
 from workbench.language import parse_claim, parse_expression
 from workbench.prover import replay
 from workbench.prover.elaboration import scope_of, sign_certificate
-from workbench.prover.kernel.cases import Fact, cases
+from workbench.prover.kernel.cases import cases
 from workbench.prover.kernel.polynomials import RING
+from workbench.prover.kernel.scope import Fact
 from workbench.prover.kernel.signs import ANY, AT_LEAST, Bound, SignRegion, sign
 from workbench.reals import Exact
 

@@ -14,9 +14,9 @@ from workbench.language import parse_claim
 from workbench.proved import ProvedClaim
 from workbench.prover import prove
 from workbench.prover.elaboration import ELABORATOR, Elaborator
-from workbench.prover.kernel.cases import LowerBound
 from workbench.prover.kernel.polynomials import Unproved
 from workbench.prover.kernel.rules import RULES, Algebra
+from workbench.prover.kernel.scope import LowerBound
 from workbench.prover.kernel.signs import DISCRIMINANT, EXPAND, FACTOR, STURM, SignMove
 from workbench.prover.kernel.steps import Inference, Rule, Use
 from workbench.prover.kernel.theorems import conjoin, derive

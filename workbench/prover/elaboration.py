@@ -8,10 +8,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from workbench.claims import Claim
-from workbench.prover.kernel.cases import Case, LowerBound, Scope
+from workbench.prover.kernel.cases import Case
 from workbench.prover.kernel.field import ATOM
 from workbench.prover.kernel.obligations import eliminated, is_bound
 from workbench.prover.kernel.polynomials import RING, Polynomial, Quotient, factored, unknowns
+from workbench.prover.kernel.scope import LowerBound, Scope
 from workbench.prover.kernel.signs import (
     ANY,
     DISCRIMINANT,

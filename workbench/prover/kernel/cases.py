@@ -6,10 +6,8 @@ A vector stands for its entry at one symbol, and a step quantity for its value a
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache, partial, reduce
-from typing import Any, NamedTuple, Protocol, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial, reduce
 
 from flint import fmpq
 
@@ -18,7 +16,6 @@ from workbench.claims import (
     PI,
     Aggregate,
     Apply,
-    Claim,
     Constant,
     Distribution,
     Indicator,
@@ -28,191 +25,46 @@ from workbench.claims import (
     Quantity,
     Variable,
     as_node,
-    head,
-    link,
     on_sides,
     walk,
 )
+from workbench.prover.kernel.branches import Branch, BranchField, Outcome, branches
 from workbench.prover.kernel.canonical import spelling
-from workbench.prover.kernel.field import ATOM, CONSTANT, Choice, OpenSign, Split, Unknown
+from workbench.prover.kernel.field import ATOM, CONSTANT, Choice, Split, Unknown
 from workbench.prover.kernel.fragment import (
-    EXTREMES,
     REDUCTIONS,
-    entrywise,
-    everywhere,
     is_measure,
     is_proper,
     is_vector_variable,
     listed_values,
     require_understood,
-    theory_of,
 )
 from workbench.prover.kernel.functions import Value, undefined
-from workbench.prover.kernel.polynomials import ONE, ZERO, Polynomial, Quotient, Unproved
+from workbench.prover.kernel.polynomials import ONE, ZERO, Quotient, Unproved
+from workbench.prover.kernel.scope import Fact, Scope, extreme_facts
 from workbench.prover.kernel.signs import (
     ANY,
     AT_LEAST,
     AT_MOST,
-    RELATIONS,
     SIGNS,
     Impossible,
-    SignCertificate,
 )
-from workbench.prover.kernel.special import SpecialFunctions
 from workbench.prover.kernel.sums import Term, as_sum, at_outcome, is_common, over_models, picked, terms
 from workbench.reals import EQUAL, GREATER, LESS, UNDEFINED, Ball
 from workbench.reals.infinity import order
-from workbench.theories import OVER_SYMBOLS, Summation, Theory
+from workbench.theories import OVER_SYMBOLS, Summation
 from workbench.theories.theory import Draw
-from workbench.work import remembered, remembered_at_full_cost, spend
-
-Outcome = TypeVar("Outcome")
-Choices = tuple[Choice, ...]
+from workbench.work import remembered, spend
 
 # With the three signs and UNDEFINED, these make up the kinds of value that an expression can have.
 PLUS_INFINITY, MINUS_INFINITY = 16, 32
 _SPECIAL = {PLUS_INFINITY: math.inf, MINUS_INFINITY: -math.inf, UNDEFINED: math.nan}
 _UNIT_RANGE = (0, AT_LEAST), (1, AT_MOST)
-_MOST_CASES = 800
-
-
-class Fact(NamedTuple):
-    """Where the conditions are true, so is the link. A weak fact says so only where both sides are defined."""
-
-    link: Link
-    conditions: tuple[Link, ...] = ()
-    weak: bool = False
-
-
-class LowerBound(NamedTuple):
-    """A certificate that `direction` times a polynomial is non-negative, or positive."""
-
-    direction: int
-    eliminations: Sequence[tuple[int, int]]
-    """Each is the index of one of the case's constraints, and the unknown that it takes out."""
-    moves: SignCertificate
-    """For the polynomial that is left."""
-
-
-class Guide(Hashable, Protocol):
-    """Makes the choices that a certificate leaves out. It only reads a case, and its answers are checked."""
-
-    def split(self, case: Case, value: Quotient, signs: int) -> tuple[Polynomial, Sequence[int]]:
-        """A polynomial and sets of its signs, as cases that help to settle whether the value has these signs."""
-
-    def exclude(self, case: Case, polynomial: Polynomial, signs: int) -> Sequence[LowerBound]:
-        """Certificates that together show the polynomial to have none of these signs, if it finds any."""
-
-
-class Scope(NamedTuple):
-    """What all cases of a step share."""
-
-    theory: Theory
-    conditions: tuple[Link, ...]
-    """Those of the claim's conditions that hold at every point and need no sum."""
-    guide: Guide
-
-    @staticmethod
-    def of(claim: Claim, guide: Guide) -> Scope:
-        given = (
-            part for each in everywhere(claim) for part in ([each] if _is_simple(each) else entrywise(each))
-        )
-        simple = filter(_is_simple, given)
-        return Scope(theory_of(claim), tuple(simple), guide)
-
-
-def _is_simple(each: Link) -> bool:
-    reduced = (node for node in walk(each.args) if head(node) in REDUCTIONS)
-    has_total = any(isinstance(node, Aggregate) for node in walk(each.args))
-    return not has_total and all(is_measure(node.operands[0]) for node in reduced)
-
-
-def extreme_facts(nodes: list[Node]) -> list[Fact]:
-    """Each entry lies between the least and the greatest."""
-    return [
-        Fact(node <= node.operands[0] if node.head == "least" else node.operands[0] <= node, weak=True)
-        for node in walk(nodes)
-        if head(node) in EXTREMES
-    ]
-
-
-@dataclass(frozen=True)
-class Branch:
-    """What marks a case out: its facts, and the values and degrees that splits have given to some unknowns."""
-
-    facts: tuple[Fact, ...]
-    values: Mapping[object, Node | float] = field(default_factory=dict)
-    degrees: Mapping[object, int] = field(default_factory=dict)
-
-    def narrowed(self, choice: Choice, position: int) -> Branch:
-        added = () if choice.assumption is None else (Fact(choice.assumption),)
-        facts = (*self.facts[:position], *added, *self.facts[position:])
-        return Branch(facts, {**self.values, **choice.values}, {**self.degrees, **choice.degrees})
 
 
 def cases(scope: Scope, facts: tuple[Fact, ...], read: Callable[[Case], Outcome]) -> Iterator[Outcome]:
     """What `read` finds in each case. Every point at which the facts are true lies in some case."""
-    pending = [Branch(facts)]
-    for _ in range(_MOST_CASES):
-        if not pending:
-            return
-        spend(2)
-        branch = pending.pop()
-        found: Case | Choices = _untouched(
-            scope, *(frozenset(m.items()) for m in (branch.values, branch.degrees))
-        )
-        position = 0
-        while position < len(branch.facts) and isinstance(
-            found := _taken(found, branch.facts[position]), Case
-        ):
-            position += 1
-        if isinstance(found, Case):
-            case = found.copy()
-            case.branch = branch
-            try:
-                outcome = read(case)
-            except (Impossible, Split, OpenSign) as stop:
-                found = _choices(case, stop)
-            else:
-                yield outcome
-                continue
-        pending += [branch.narrowed(choice, position) for choice in reversed(found)]
-    raise Unproved(f"a step needs more than {_MOST_CASES} cases")
-
-
-@lru_cache(maxsize=1024)
-def _untouched(scope: Scope, values: frozenset[Any], degrees: frozenset[Any]) -> Case:
-    return Case(scope, Branch((), dict(values), dict(degrees)))
-
-
-@remembered_at_full_cost
-def _taken(before: Case, fact: Fact) -> Case | Choices:
-    """The case with one more fact, or what to try in its place. Branches and steps share most of their first facts.
-
-    So the cases that are remembered here must never change: everything else works on a copy.
-    """
-    case = before.copy()
-    try:
-        case.take(fact)
-    except (Impossible, Split, OpenSign) as stop:
-        return _choices(case, stop)
-    return case
-
-
-def _choices(case: Case, stop: Impossible | Split | OpenSign) -> Choices:
-    if isinstance(stop, Impossible):
-        return ()
-    return stop.choices if isinstance(stop, Split) else _by_sign(case, stop)
-
-
-def _by_sign(case: Case, question: OpenSign) -> Choices:
-    """The cases that the guide proposes, and one more for any sign that they miss."""
-    polynomial, groups = case.scope.guide.split(case, question.value, question.signs)
-    missed = case.signs(Quotient.of(polynomial)) & ~reduce(int.__or__, groups, 0)
-    if polynomial and not question.value.bottom % polynomial:
-        missed &= ~EQUAL
-    node = case.formula(polynomial)
-    return tuple(Choice(link(node, RELATIONS[signs], 0)) for signs in (*groups, missed) if signs)
+    return branches(Case, scope, facts, read)
 
 
 @remembered
@@ -242,12 +94,11 @@ def _kinds(scope: Scope, node: Node, where: tuple[Link, ...]) -> int:
     return found
 
 
-class Case(SpecialFunctions):
+class Case(BranchField):
     """A set of points on which each expression is infinite, undefined, or one quotient of polynomials."""
 
     def __init__(self, scope: Scope, branch: Branch) -> None:
-        super().__init__(branch.degrees)
-        self.scope, self.branch = scope, branch
+        super().__init__(scope, branch)
         self._values: dict[Node, Value] = {}
         self._atoms: dict[str, Value] = {}
 

@@ -22,7 +22,7 @@ from workbench.claims import (
     substitute,
     walk,
 )
-from workbench.prover.kernel.cases import PLUS_INFINITY, Fact, Scope, extreme_facts, kinds
+from workbench.prover.kernel.cases import PLUS_INFINITY, kinds
 from workbench.prover.kernel.fragment import (
     REDUCTIONS,
     conditions,
@@ -37,6 +37,7 @@ from workbench.prover.kernel.fragment import (
 )
 from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import Unproved
+from workbench.prover.kernel.scope import Fact, Scope, extreme_facts
 from workbench.prover.kernel.signs import AT_LEAST
 from workbench.prover.kernel.steps import Inference, Use
 from workbench.prover.kernel.sums import as_sum, is_common, needs_truth, over_models

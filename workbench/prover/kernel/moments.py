@@ -44,12 +44,12 @@ from workbench.claims import (
 from workbench.claims.moments import moment
 from workbench.limits import checkpoint
 from workbench.prover.kernel.canonical import spelling
-from workbench.prover.kernel.cases import Fact
 from workbench.prover.kernel.entropies import UNIT, EntropySpace, law_hypotheses, members
 from workbench.prover.kernel.fragment import require_understood
 from workbench.prover.kernel.independence import Triple
 from workbench.prover.kernel.obligations import NotImplied, Obligations
 from workbench.prover.kernel.polynomials import Quotient, Unproved
+from workbench.prover.kernel.scope import Fact
 
 Group = tuple[Node, ...]
 Expansion = dict[Group, Node]

@@ -9,11 +9,12 @@ from types import MappingProxyType
 from flint import fmpq
 
 from workbench.claims import Link, Node
-from workbench.prover.kernel.cases import Case, Fact, LowerBound, Scope, cases
+from workbench.prover.kernel.cases import Case, cases
 from workbench.prover.kernel.field import ROOT
 from workbench.prover.kernel.functions import undefined
 from workbench.prover.kernel.identities import is_absurd
 from workbench.prover.kernel.polynomials import RING, Polynomial, Quotient, Unproved, coefficients, unknowns
+from workbench.prover.kernel.scope import Fact, LowerBound, Scope
 from workbench.prover.kernel.signs import ANY, RELATIONS, product, sign
 from workbench.prover.smt import satisfiable
 from workbench.reals import EQUAL, GREATER, LESS

@@ -9,10 +9,10 @@ from workbench.claims import Claim, Variable
 from workbench.errors import InputError
 from workbench.proved import ProvedClaim
 from workbench.prover.kernel.canonical import restated
-from workbench.prover.kernel.cases import Guide, Scope
 from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import Unproved
 from workbench.prover.kernel.rules import RULES
+from workbench.prover.kernel.scope import Guide, Scope
 from workbench.prover.kernel.steps import Inference
 from workbench.prover.smt import FULL
 from workbench.reals import standard_environment

@@ -21,8 +21,9 @@ from workbench.claims import (
     substitute,
 )
 from workbench.prover.elaboration import scope_of
-from workbench.prover.kernel.cases import extreme_facts, kinds
+from workbench.prover.kernel.cases import kinds
 from workbench.prover.kernel.fragment import conditions, entrywise, everywhere, is_measure, theory_of
+from workbench.prover.kernel.scope import extreme_facts
 from workbench.prover.kernel.sums import as_sum
 from workbench.prover.tactics.forms import real_claim
 from workbench.prover.tactics.quantities import atoms, is_real_vector, replaced

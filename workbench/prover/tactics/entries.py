@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from workbench.claims import ALPHABET_SIZE, Claim, Link, Node, Quantity, link, sides_of, walk
 from workbench.prover.elaboration import scope_of
-from workbench.prover.kernel.cases import Case, Fact, cases
+from workbench.prover.kernel.cases import Case, cases
 from workbench.prover.kernel.citations import assumptions, stated
 from workbench.prover.kernel.fragment import at_every_step, conditions, theory_of
 from workbench.prover.kernel.rules.entries import MOST_SYMBOLS, Entries, written_out
+from workbench.prover.kernel.scope import Fact
 from workbench.prover.kernel.steps import Inference, Use
 from workbench.prover.kernel.sums import as_sum
 from workbench.prover.tactics.candidates import cite

@@ -21,7 +21,7 @@ from workbench.claims import (
     walk,
 )
 from workbench.prover.elaboration import scope_of
-from workbench.prover.kernel.cases import Case, Fact, cases
+from workbench.prover.kernel.cases import Case, cases
 from workbench.prover.kernel.citations import assumptions
 from workbench.prover.kernel.field import ATOM, EXP, FLOOR, LN, SPECIAL, number
 from workbench.prover.kernel.polynomials import (
@@ -33,6 +33,7 @@ from workbench.prover.kernel.polynomials import (
     coefficients,
     unknowns,
 )
+from workbench.prover.kernel.scope import Fact
 from workbench.prover.kernel.signs import sign
 from workbench.reals import LESS
 

@@ -9,11 +9,12 @@ from typing import NamedTuple
 from workbench.claims import INFINITY, Apply, Link, Node, as_node, head, link, sides_of, substitute, walk
 from workbench.prover.elaboration import scope_of
 from workbench.prover.kernel.canonical import spelling
-from workbench.prover.kernel.cases import Case, Fact, cases
+from workbench.prover.kernel.cases import Case, cases
 from workbench.prover.kernel.citations import assumptions, facts_of
 from workbench.prover.kernel.obligations import Obligations, failure_of
 from workbench.prover.kernel.polynomials import Quotient, unknowns
 from workbench.prover.kernel.rules import Algebra, Members
+from workbench.prover.kernel.scope import Fact
 from workbench.prover.kernel.steps import Inference
 from workbench.prover.kernel.sums import as_sum
 from workbench.prover.smt import FULL

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from workbench.claims import Claim, Node, head, link
-from workbench.prover.kernel.cases import Fact
 from workbench.prover.kernel.citations import premises, term_facts
 from workbench.prover.kernel.fragment import EXTREMES, conditions
 from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import Unproved
+from workbench.prover.kernel.scope import Fact
 from workbench.prover.kernel.steps import Inference, Rule
 
 

@@ -16,12 +16,13 @@ from workbench.claims import (
     substitute,
     walk,
 )
-from workbench.prover.kernel.cases import Case, Fact
+from workbench.prover.kernel.cases import Case
 from workbench.prover.kernel.citations import premises
 from workbench.prover.kernel.differentiation import depends, derivative, derivatives, margin, moving_parts
 from workbench.prover.kernel.fragment import conditions, require_understood
 from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import ZERO, Quotient, Unproved
+from workbench.prover.kernel.scope import Fact
 from workbench.prover.kernel.steps import Inference, Rule
 
 

@@ -24,11 +24,11 @@ from workbench.claims import (
     walk,
 )
 from workbench.prover.kernel.canonical import spelling
-from workbench.prover.kernel.cases import Fact
 from workbench.prover.kernel.citations import premises
 from workbench.prover.kernel.fragment import is_measure, is_proper, require_understood, theory_of
 from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import Unproved
+from workbench.prover.kernel.scope import Fact
 from workbench.prover.kernel.steps import Inference, Rule
 from workbench.prover.kernel.sums import with_operands
 from workbench.reals.arithmetic import REDUCTIONS as PAIRWISE

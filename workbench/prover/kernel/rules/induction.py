@@ -24,12 +24,12 @@ from workbench.claims import (
 )
 from workbench.prover.kernel.array_citations import array_instance, is_about_arrays
 from workbench.prover.kernel.canonical import spelling
-from workbench.prover.kernel.cases import Fact, Scope
 from workbench.prover.kernel.citations import premises, term_facts
 from workbench.prover.kernel.fragment import conditions
 from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import Unproved
 from workbench.prover.kernel.rules.algebra import attained
+from workbench.prover.kernel.scope import Fact, Scope
 from workbench.prover.kernel.states import FreeState, bounded_term, may_be_infinite
 from workbench.prover.kernel.steps import Inference, Rule, Use
 

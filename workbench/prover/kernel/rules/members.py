@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from workbench.claims import Aggregate, Claim, Node, expanded, link, walk
-from workbench.prover.kernel.cases import PLUS_INFINITY, Fact, Scope, kinds
+from workbench.prover.kernel.cases import PLUS_INFINITY, kinds
 from workbench.prover.kernel.citations import premises, require_common
 from workbench.prover.kernel.fragment import require_understood, theory_of
 from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import Unproved
+from workbench.prover.kernel.scope import Fact, Scope
 from workbench.prover.kernel.signs import AT_LEAST
 from workbench.prover.kernel.steps import Inference, Rule
 from workbench.prover.kernel.sums import is_common, needs_truth, over_models

@@ -24,11 +24,12 @@ from workbench.claims import (
     walk,
 )
 from workbench.prover.kernel.canonical import spelling
-from workbench.prover.kernel.cases import Fact, Scope, kinds
+from workbench.prover.kernel.cases import kinds
 from workbench.prover.kernel.citations import premises
 from workbench.prover.kernel.fragment import at_every_step, require_understood, theory_of
 from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import Unproved
+from workbench.prover.kernel.scope import Fact, Scope
 from workbench.prover.kernel.signs import ANY
 from workbench.prover.kernel.steps import Inference, Rule
 from workbench.prover.kernel.sums import over_outcomes, with_operands
