@@ -14,7 +14,7 @@ from workbench.language import parse_claim
 from workbench.proved import ProvedClaim
 from workbench.prover import prove
 from workbench.prover.elaboration import ELABORATOR, Elaborator
-from workbench.prover.kernel.polynomials import Unproved
+from workbench.prover.kernel.polynomials import RING, Unproved
 from workbench.prover.kernel.rules import RULES, Algebra
 from workbench.prover.kernel.scope import LowerBound
 from workbench.prover.kernel.signs import DISCRIMINANT, EXPAND, FACTOR, STURM, SignMove
@@ -95,7 +95,11 @@ class RandomGuide(Elaborator):
         facts = [(index, pick(unknowns)) for index in range(len(case.constraints)) if pick([0, 0, 1])]
         move = SignMove(pick([EXPAND, DISCRIMINANT, STURM, FACTOR]), pick(unknowns))
         moves = dict.fromkeys(map(str, (polynomial, -polynomial)), move)
-        return [LowerBound(direction, pick([[], facts]), moves) for direction in (1, -1, 0)]
+        terms = [RING.from_dict(dict([term])) for term in polynomial.terms()] or [polynomial]
+        return [
+            LowerBound(direction, pick([[], facts]), moves, pick([[], [direction * pick(terms)]]))
+            for direction in (1, -1, 0)
+        ]
 
 
 @pytest.mark.parametrize(
@@ -106,12 +110,27 @@ class RandomGuide(Elaborator):
         "for x in [0, 1]: 1/x < inf",
         "for x, y in reals: x <= 1 given x <= y and y <= x + 2",
         "for x, y in reals: x^2 + 3*x*y + y^2 >= 0",
+        "for x, y in reals: y <= x given y^2 <= x^2",
+        "for x in [0, inf), y in reals: y < sqrt(x) given y^2 <= x",
     ],
 )
 def test_no_guide_leads_the_kernel_to_a_false_claim(text):
     for seed in range(15):
         with pytest.raises(Unproved):
             derive(Inference(parse_claim(text), Algebra()), [], RandomGuide(seed))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "for x in [0, inf), y in reals: y <= sqrt(x) given y^2 <= x",
+        "for x, y in [0, inf): sqrt(x + y) <= sqrt(x) + sqrt(y)",
+        "for x, y in [0, inf): sqrt(x) + sqrt(y) <= sqrt(2*(x + y))",
+        "for x, y, s in [0, inf): sqrt(2*(x + y)*s) <= s + sqrt(4*y*s + s^2) given (x - y)^2 <= 2*(x + y)*s",
+    ],
+)
+def test_squaring_takes_roots_out_with_no_solver(text):
+    assert not derive(Inference(parse_claim(text), Algebra()), [], ELABORATOR).trusts
 
 
 ARRAYS = "for n in 1..9, u, v in [0, 1]^n, x in [0, 1]: "

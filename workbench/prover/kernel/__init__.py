@@ -7,7 +7,7 @@ needs a choice, such as where to split a case, it asks an untrusted `Guide` and 
     rules/                     one file for each rule of inference
     steps, citations           a step, and the facts that its citations give
     obligations                showing an inequality from facts, by signs or by z3
-    cases                      expressions evaluated for all points at once
+    cases, branches, scope     expressions evaluated for all points at once, case by case
     special, functions, field  the values of one case, and the operations on them
     signs, polynomials         the signs of polynomials
     recurrences, states        sums and sequences unfolded, and one round of them in free variables

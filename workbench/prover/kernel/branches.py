@@ -85,6 +85,7 @@ def branches(
             else:
                 yield outcome
                 continue
+        assert isinstance(found, tuple)
         pending += [branch.narrowed(choice, position) for choice in reversed(found)]
     raise Unproved(f"a step needs more than {_MOST_CASES} cases")
 

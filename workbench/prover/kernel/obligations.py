@@ -10,7 +10,7 @@ from flint import fmpq
 
 from workbench.claims import Link, Node
 from workbench.prover.kernel.cases import Case, cases
-from workbench.prover.kernel.field import ROOT
+from workbench.prover.kernel.field import ROOT, Field
 from workbench.prover.kernel.functions import undefined
 from workbench.prover.kernel.identities import is_absurd
 from workbench.prover.kernel.polynomials import RING, Polynomial, Quotient, Unproved, coefficients, unknowns
@@ -122,6 +122,9 @@ def _excluded(case: Case, polynomial: Polynomial, signs: int) -> bool:
 
 def _signs_shown(case: Case, polynomial: Polynomial, bound: LowerBound) -> int:
     lower = polynomial * bound.direction
+    for side in bound.squarings:
+        if (lower := squared(case, lower, side)) is None:
+            return ANY
     for constraint, unknown in bound.eliminations:
         if (lower := eliminated(case, lower, case.constraints[constraint], unknown)) is None:
             return ANY
@@ -129,13 +132,20 @@ def _signs_shown(case: Case, polynomial: Polynomial, bound: LowerBound) -> int:
     return ANY if found & LESS or not bound.direction else product(found | GREATER, sign(bound.direction))
 
 
-def eliminated(case: Case, goal: Polynomial, fact: Constraint, unknown: int) -> Polynomial | None:
-    """A lower bound on a positive multiple of the goal, without an unknown in which it and the fact are linear."""
+def squared(case: Field, goal: Polynomial, side: Polynomial) -> Polynomial | None:
+    """A^2 - B^2, for the goal A - B with `side` as A. As A >= 0, the goal is non-negative or positive where this is."""
+    if case.signs(Quotient.of(side)) & LESS:
+        return None
+    return case.reduced(Quotient.of(goal) * Quotient.of(2 * side - goal)).top
+
+
+def eliminated(case: Field, goal: Polynomial, fact: Constraint, unknown: int) -> Polynomial | None:
+    """A lower bound on a positive multiple of the goal, without an unknown of which it and the fact have one power."""
     own, other = coefficients(goal, unknown), coefficients(fact[0], unknown)
-    if len(own) == len(other) == 2:
-        slope, weight = (case.signs(Quotient.of(part[1])) for part in (other, own))
+    if len(own) == len(other) > 1 and not any([*own[1:-1], *other[1:-1]]):
+        slope, weight = (case.signs(Quotient.of(part[-1])) for part in (other, own))
         if slope in (LESS, GREATER) and not product(product(slope, weight), fact[1]) & LESS:
-            lower = case.reduced(Quotient.of(own[0] * other[1] - own[1] * other[0])).top
+            lower = case.reduced(Quotient.of(own[0] * other[-1] - own[-1] * other[0])).top
             return lower if slope == GREATER else -lower
     return None
 

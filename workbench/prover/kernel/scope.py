@@ -45,6 +45,8 @@ class LowerBound(NamedTuple):
     """Each is the index of one of the case's constraints, and the unknown that it takes out."""
     moves: SignCertificate
     """For the polynomial that is left."""
+    squarings: Sequence[Polynomial] = ()
+    """These come first. Each is a non-negative A that turns the polynomial A - B into A^2 - B^2."""
 
 
 class Guide(Hashable, Protocol):
