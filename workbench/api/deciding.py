@@ -213,6 +213,8 @@ def _verified(
 
     Where floats can screen small laws, a thorough attempt needs the standard instances only if it stays open.
     """
+    from workbench.theories import has_theory
+
     screened = theorem.standard and can_screen(theorem.claim)
     put_off = screened and thorough
     for instance in own_instances(theorem) if put_off else known_instances(theorem):
@@ -221,7 +223,9 @@ def _verified(
         return gathered.result(), None
     if screened:
         _add_screened(gathered)
-    attempt = None if gathered.refutes_every_link else _attempt(gathered, lemmas, thorough=thorough)
+    # A setting with no theory has no proofs, and only a thorough attempt is asked to say why.
+    worth_trying = not gathered.refutes_every_link and (thorough or has_theory(theorem.claim.setting))
+    attempt = _attempt(gathered, lemmas, thorough=thorough) if worth_trying else None
     result = gathered.result()
     if (proved := _with_proofs(result, attempt)).proof:
         return proved, attempt

@@ -65,26 +65,25 @@ def shortest_lengths(condition: str, marked: bool, bits: int) -> dict[str, int]:
 
 def shortest_given_any(conditions: Iterable[str], marked: bool, bits: int) -> dict[str, int]:
     """The same, where a program may have any of these conditions."""
-    room, starts = bits - len(HALT), {_start(condition, marked) for condition in conditions}
-    states: list[set[State]] = [starts, *(set() for _ in range(room))]
-    outputs: list[set[str]] = [{""}, *(set() for _ in range(room))]
-    seen: set[State] = set()
+    room = bits - len(HALT)
+    # For each number of bits used, the outputs so far, grouped by the rest of the state.
+    layers: list[defaultdict[State, set[str]]] = [defaultdict(set) for _ in range(room + 1)]
+    for condition in conditions if layers else ():
+        layers[0][_start(condition, marked)].add("")
+    seen: defaultdict[State, set[str]] = defaultdict(set)
     lengths: dict[str, int] = {}
-    for used in range(room + 1):
+    for used, layer in enumerate(layers):
         checkpoint()
-        left = room - used
-        # Most programs have no room left to copy from the condition, or nothing left of it. Only their outputs matter.
-        for state in states[used] - seen:
-            for code, following in moves(state, left):
-                outputs[used + len(code)].add(following[0])
-                if following[1] and left - len(code) >= len(COPY_RUN):
-                    states[used + len(code)].add(following)
-        seen |= states[used]
-        new = outputs[used].difference(lengths)
-        lengths |= dict.fromkeys(new, used + len(HALT))
-        for code, edit in EDITS.items():
-            if len(code) <= left:
-                outputs[used + len(code)].update(map(edit, new))
+        for state, outputs in layer.items():
+            outputs -= seen[state]
+            seen[state] |= outputs
+            lengths |= dict.fromkeys(outputs.difference(lengths), used + len(HALT))
+            for code, (copied, unread, position, is_marked) in moves(state, room - used) if outputs else ():
+                # Most programs have no room left to copy from the condition, or nothing left of it.
+                may_copy = unread and room - used - len(code) >= len(COPY_RUN)
+                following = ("", unread, position, is_marked) if may_copy else _start("", False)
+                edit = EDITS.get(code) or f"{{}}{copied}".format
+                layers[used + len(code)][following].update(map(edit, outputs))
     return lengths
 
 
@@ -173,7 +172,9 @@ class MonotoneTable:
 
     def repeating(self, string: str) -> list[Printing]:
         """The programs that print the string by repeating a shorter one forever."""
-        alike = self._endless.get(string[:_OPENING], ())
+        alike = self._endless.get(string[:_OPENING], [])
+        if len(string) < _OPENING:
+            return alike
         return [each for each in alike if len(each.before) < len(string) and each.starts_with(string)]
 
     def weight(self, string: str) -> int:
