@@ -3,8 +3,8 @@
 from hypothesis.strategies import SearchStrategy
 
 from workbench.catalogue.targets import resolve
+from workbench.domains.sampling import distributions, probabilities, reals
 from workbench.settings import Instance, strategies
-from workbench.settings.strategies import distributions, probabilities, reals
 
 __all__ = ["distributions", "instances", "probabilities", "reals"]
 

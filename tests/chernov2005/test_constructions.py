@@ -13,7 +13,7 @@ from theorems.chernov2005.settings.complexity.codes import integer_length, kraft
 from theorems.chernov2005.settings.complexity.programs import ProgramSet, ProgramTriple
 from theorems.chernov2005.settings.complexity.world import Complexity
 from workbench import Instance
-from workbench.settings.strategies import probabilities
+from workbench.domains.sampling import probabilities
 
 TWO = Fraction(2)
 

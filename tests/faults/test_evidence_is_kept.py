@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import workbench
+from tests.report.stages import findings_for
 
 
 @pytest.mark.parametrize("command", [workbench.verify, workbench.prove])
@@ -29,7 +30,7 @@ def test_counted_work_gives_the_same_verdict_on_a_slow_machine():
     text = "for x in [0, 1]: x*(1 - x) <= 1/4"
     assert workbench.verify(text).verdict == "proved"
     assert workbench.hunt(text, examples=20, jobs=1).verdict == "proved"
-    assert workbench.api.findings_for(text).verdict == "proved"
+    assert findings_for(text).verdict == "proved"
     assert workbench.tighten("for x in [0, 1]: x*(1 - x) <= c", examples=40, jobs=1).verdict == "proved"
 
 

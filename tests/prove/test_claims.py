@@ -6,10 +6,10 @@ import tracemalloc
 import pytest
 import tomli_w
 
+from tests.prove.solver_problems import solver_problems
 from workbench.check import refutation
 from workbench.language import parse_claim
 from workbench.prover import prove, replay
-from workbench.prover.lemmas import solver_problems
 from workbench.prover.replaying import examine
 
 PQ = "for p, q in distributions: "

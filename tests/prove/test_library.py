@@ -2,9 +2,10 @@
 
 import pytest
 
+from tests.prove.solver_problems import solver_problems
 from workbench.check import Verdict, standard_instances, survey
-from workbench.prover import lemma_steps, library
-from workbench.prover.lemmas import lemma, solver_problems, theorem_of
+from workbench.prover import library
+from workbench.prover.lemmas import lemma, theorem_of
 from workbench.prover.tactics.samples import is_refuted
 
 LEMMAS = {each.name: each for each in library()}
@@ -46,11 +47,3 @@ def test_the_loss_bound_rests_on_the_kernel_alone_down_to_the_log_lemma():
         "xi prefers its action to mu's",
     } <= found
     assert theorem_of(lemma("loss bound"), {}).trusts == frozenset()
-
-
-def test_a_lemma_can_be_opened():
-    *cited, last = lemma_steps("Pinsker bound")
-    assert [step.title for step in cited] == ["One symbol of Pinsker"]
-    assert (last.title, last.uses) == ("Pinsker bound", (1,))
-    assert len(lemma_steps("Steps end at n")) == 1
-    assert lemma_steps("Algebra") is None

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import workbench
+from tests.report.stages import findings_for
 from workbench.language import parse_claim
 from workbench.prover.kernel.steps import Inference
 from workbench.prover.tactics.matching import instances
@@ -66,7 +67,7 @@ def test_nothing_is_assumed(run):
 
 
 def test_a_report_names_the_lemma_in_its_command():
-    (finding,) = workbench.api.findings_for(NEEDS_IT, using=LEMMA)
+    (finding,) = findings_for(NEEDS_IT, using=LEMMA)
     assert (finding.result.verdict, finding.command[-2:]) == ("proved", ("--using", LEMMA))
 
 

@@ -5,9 +5,9 @@ import stat
 
 import pytest
 
-from workbench.api import findings_for
+from tests.report.stages import findings_for, write_report
 from workbench.errors import InputError
-from workbench.reporting import tex, write_report
+from workbench.reporting import tex
 from workbench.reporting.checksums import is_unedited
 
 

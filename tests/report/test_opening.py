@@ -7,12 +7,11 @@ from types import ModuleType
 
 import pytest
 
+from tests.report.stages import findings_for, write_report
 from theorems.hutter2003 import overview as hutter
-from workbench.api import findings_for
 from workbench.catalogue import Headline, Origin, Overview, Paper, Source, Theorem, load_paper, paper_ids
 from workbench.catalogue.targets import whole_catalogue
 from workbench.language import claim
-from workbench.reporting import write_report
 from workbench.reporting.document import Document, math
 from workbench.reporting.formulas import TexFormulas
 from workbench.reporting.statements import statement

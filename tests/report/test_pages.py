@@ -8,7 +8,8 @@ from fractions import Fraction
 
 import pytest
 
-from workbench.reporting import composing, write_report
+from tests.report.stages import write_report
+from workbench.reporting import composing
 
 NAME = r"50% & _x_ \input{a} #let $y$ [bold]"
 FOREIGN = 'Жук Erdős née α≤β 中文 😀 -- it\'s "so" <a|b> ~^ *x* @ref // `c` ?` \\'

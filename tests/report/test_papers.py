@@ -12,9 +12,9 @@ from types import ModuleType
 import pytest
 
 import workbench
+from tests.report.stages import findings_for, write_report
 from theorems.hutter2003 import figures
 from theorems.hutter2003.classes import dice_game
-from workbench.api import findings_for
 from workbench.catalogue import (
     Explanation,
     Figure,
@@ -33,7 +33,6 @@ from workbench.claims import Named, Quantity
 from workbench.language import claim
 from workbench.language.registry import setting_names, vocabulary
 from workbench.reals import FUNCTIONS
-from workbench.reporting import write_report
 from workbench.reporting.document import Document, Paragraph, math
 from workbench.reporting.plotting import figure_pdf
 from workbench.reporting.statements import statement

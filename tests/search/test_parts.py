@@ -10,6 +10,7 @@ from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 from workbench.domains.rounding import denominators, plainest
+from workbench.domains.sampling import distributions, probabilities, reals
 from workbench.errors import InputError
 from workbench.language import parse_claim
 from workbench.search import structure
@@ -17,7 +18,7 @@ from workbench.search.mutation import Breeder
 from workbench.search.space import EXACTLY, Space
 from workbench.search.tuning import FLOAT_DEPTH
 from workbench.settings import Instance
-from workbench.settings.strategies import distributions, instances, probabilities, reals
+from workbench.settings.strategies import instances
 
 CLAIMS = [
     "for p in distributions, x in (0, inf), y in [0, x], z in reals: entropy(p) <= x + y + z",

@@ -1,15 +1,7 @@
 """The commands, as Python functions."""
 
-from workbench.api.commands import (
-    hunt,
-    prove,
-    replay,
-    replay_all,
-    tighten,
-    verify,
-)
+from workbench.api.commands import hunt, prove, replay, replay_all, tighten, verify
 from workbench.api.findings import Finding, Findings
-from workbench.api.for_reports import findings_for
 from workbench.api.quantities import Quantities, evaluate
 from workbench.api.testing import assert_not_refuted
 from workbench.check import scope
@@ -20,7 +12,6 @@ __all__ = [
     "Quantities",
     "assert_not_refuted",
     "evaluate",
-    "findings_for",
     "hunt",
     "prove",
     "replay",

@@ -11,18 +11,9 @@ from workbench.api.findings import Finding, Findings
 from workbench.api.lemmas import established
 from workbench.api.running import Outcomes, Progress, carrying, collected, finished_before, under_way
 from workbench.catalogue import Theorem
-from workbench.catalogue.targets import Target, resolve
+from workbench.catalogue.targets import Target
 from workbench.check import Proof, Result
 from workbench.reals import standard_environment
-
-
-def findings_for(
-    target: object, *, using: object = (), seed: int = 0, jobs: int | None = None, progress: Progress = None
-) -> Findings:
-    with findings_under_way([resolve(target)], using=using, seed=seed, jobs=jobs, progress=progress) as (
-        wait,
-    ):
-        return wait()
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """The checker: a claim and instances go in, and a verdict comes out. It has no tolerance."""
 
 from workbench.check.brackets import Tightening
-from workbench.check.checker import Tally, check, refutation, sharpened
+from workbench.check.checker import check, refutation, sharpened
 from workbench.check.evaluation import enclosures
 from workbench.check.proofs import Proof, Step
 from workbench.check.readings import Reading
@@ -22,7 +22,6 @@ __all__ = [
     "Step",
     "Survey",
     "Sweep",
-    "Tally",
     "Tightening",
     "Verdict",
     "can_screen",

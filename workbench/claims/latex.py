@@ -273,9 +273,9 @@ class Latex(Notation):
     def widening(self, name: str, domain: str) -> str:
         return self.member([self.symbol(name)], self.word(domain))
 
-    def claim(self, claim: Claim, *more_declarations: str) -> str:
+    def claim(self, claim: Claim) -> str:
         clauses = {
-            "for": self.listed([*more_declarations, *self.declarations(claim)]),
+            "for": self.listed(self.declarations(claim)),
             "given": self.conjunction(claim.hypotheses),
             "where": self.listed(self.all_equations(claim)),
         }

@@ -258,14 +258,14 @@ class Notation:
             *(self.member([self.name(variable) for variable in group], domain) for domain, group in groups),
         ]
 
-    def claim(self, claim: Claim, *more_declarations: str) -> str:
+    def claim(self, claim: Claim) -> str:
         named = claim.setting if claim.setting != _implied_setting(claim) else ""
         equations, own, preamble = self.all_equations(claim), claim, claim.preamble
         if preamble and claim.variables[: len(preamble.variables)] == preamble.variables:
             implied = {line for each in preamble.definitions for line in self.equations(each)}
             named, equations = preamble.name, [line for line in equations if line not in implied]
             own = replace(claim, variables=claim.variables[len(preamble.variables) :])
-        declarations = ", ".join(filter(None, [*more_declarations, *self.declarations(own)]))
+        declarations = ", ".join(self.declarations(own))
         return "".join(
             [
                 f"in {named}: " if named else "",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -11,11 +11,10 @@ from workbench.claims import VECTORS, Claim
 from workbench.errors import InputError
 from workbench.files import Table, read_table
 from workbench.proved import ProvedClaim
-from workbench.prover.certificates import in_order, read_claim, read_step
+from workbench.prover.certificates import read_claim, read_step
 from workbench.prover.elaboration import ELABORATOR
 from workbench.prover.kernel.steps import Inference
-from workbench.prover.kernel.theorems import axiom, check, derive, states
-from workbench.prover.smt import FULL
+from workbench.prover.kernel.theorems import axiom, derive, states
 from workbench.work import remembered
 
 _NOT_OF_THE_STEP = ("about", "before", "known_as", "evident")
@@ -123,15 +122,3 @@ def theorem_of(step: Inference, known: dict[Inference, ProvedClaim]) -> ProvedCl
     if step not in known:
         known[step] = derive(step, [theorem_of(use.source, known) for use in step.uses], ELABORATOR)
     return known[step]
-
-
-def solver_problems(conclusions: Iterable[Inference]) -> Iterator[str]:
-    """The SMT-LIB problems that these steps, and all under them, trust z3 to have refuted."""
-    pending, opened = list(conclusions), set[str]()
-    while pending:
-        for step in in_order([pending.pop()]):
-            if not step.name:
-                yield from check(step, ELABORATOR, FULL).scripts
-            elif step.name not in opened:
-                opened.add(step.name)
-                pending.append(lemma_proof(step.name))

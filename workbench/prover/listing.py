@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from workbench import theories
-from workbench.check import Step
 from workbench.check.sentences import Passage
 from workbench.claims import Claim
 from workbench.prover.certificates import in_order
 from workbench.prover.kernel.fragment import theory_of
 from workbench.prover.lemmas import entries, entry_named, lemma, lemma_proof
-from workbench.prover.wording import every_step, lemma_narrated, title_of
+from workbench.prover.wording import lemma_narrated, title_of
 
 
 @dataclass(frozen=True)
@@ -30,17 +29,6 @@ class Lemma:
 def library() -> tuple[Lemma, ...]:
     """The axioms, then the lemmas."""
     return tuple(map(_described, entries(*theories.installed_settings())))
-
-
-def lemma_steps(title: str) -> tuple[Step, ...] | None:
-    """The proof of the lemma that has this title in other proofs. The lemmas that it cites are not opened."""
-    name = next((name for name in entries(*theories.owners(title)) if title_of(name) == title), None)
-    if name is None:
-        return None
-    *before, last = every_step(lemma(name).claim, [lemma_proof(name)])
-    if not entry_named(name).steps:
-        return (last,)
-    return *before, replace(last, title=title, reason=f"{entry_named(name).about} {last.reason}")
 
 
 def lemma_text(name: str) -> tuple[str, Claim, tuple[Passage, ...]]:

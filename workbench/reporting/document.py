@@ -10,6 +10,8 @@ from workbench.check import Verdict
 from workbench.claims import Always, Chain, Definition, Link, Node, SequenceRule, Variable
 from workbench.claims.binders import Bound
 
+_LONGEST_CELL = 300
+
 
 @dataclass(frozen=True)
 class Sign:
@@ -208,9 +210,9 @@ def math(*terms: Term | str) -> Math:
     return Math(tuple(Sign(term) if isinstance(term, str) else term for term in terms))
 
 
-def abridged(text: str, longest: int = 300) -> str:
+def abridged(text: str) -> str:
     """For a heading or a cell, which cannot run over pages."""
-    return text if len(text) <= longest else f"{text[:longest]}... ({len(text):,} characters)"
+    return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}... ({len(text):,} characters)"
 
 
 def bold(*text: Inline) -> Styled:

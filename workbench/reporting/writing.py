@@ -89,13 +89,6 @@ class Destination:
             check_writable(path, overwrite=self.overwrite or is_unedited(path))
 
 
-def write_report(
-    findings: Findings, out: Path, *, engine: Engine = "auto", fragment: bool = False, overwrite: bool = False
-) -> list[Path]:
-    """Write findings whose name alone says what they are about, as a paper's does."""
-    return Destination(Path(out), findings.name, findings.name, engine, fragment, overwrite).write(findings)
-
-
 def _figure_folder(tex: Path) -> Path:
     """It has a name that TeX reads as it stands, and that no other report shares."""
     safe = re.sub(r"[^A-Za-z0-9_-]", "", tex.stem)

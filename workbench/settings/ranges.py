@@ -1,19 +1,12 @@
 """How the values in an instance stand to the ranges that a claim declares."""
 
 import math
-from fractions import Fraction
 
-from workbench.claims import Claim, RealVariable, Variable, walk
+from workbench.claims import Claim, Variable, walk
 from workbench.domains import WholeDomain
 from workbench.domains.base import Resizing, shape_of
 from workbench.errors import InputError, located
 from workbench.settings.instance import Instance
-
-
-def range_on(real: RealVariable, instance: Instance) -> tuple[Fraction | None, Fraction | None]:
-    """Each end where it is rational, else a rational just inside it. None where it is not finite."""
-    low, high = instance.domain(real).limits
-    return low, high
 
 
 def outside(claim: Claim, instance: Instance) -> str | None:

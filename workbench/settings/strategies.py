@@ -6,12 +6,9 @@ from hypothesis import assume, reject
 from hypothesis import strategies as st
 
 from workbench.claims import Claim
-from workbench.domains.sampling import distributions, probabilities, reals
 from workbench.settings.instance import Instance
 from workbench.settings.laws import with_drawn_law
 from workbench.settings.world import world_type
-
-__all__ = ["distributions", "instances", "probabilities", "reals"]
 
 _REPEAT_ONE_IN = 8
 

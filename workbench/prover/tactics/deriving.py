@@ -26,17 +26,17 @@ def failure(step: Inference, effort: int = QUICK) -> Unproved | None:
     return None
 
 
-def trimmed(step: Inference, effort: int = QUICK) -> Inference:
+def trimmed(step: Inference) -> Inference:
     """A valid step without the citations that it can spare, and without z3 if it can spare that."""
-    if step.solver and not check(step, ELABORATOR, effort).scripts:
+    if step.solver and not check(step, ELABORATOR, QUICK).scripts:
         step = replace(step, solver=False)
     # The library lists its plainer lemmas first, so the last go first.
     for size in sorted({max(1, len(step.uses) // 3), 1}, reverse=True):
         for start in reversed(range(0, len(step.uses), size)):
             shorter = replace(step, uses=step.uses[:start] + step.uses[start + size :])
-            if not failure(shorter, effort):
+            if not failure(shorter):
                 step = shorter
-    if step.solver and check(step, ELABORATOR, effort).scripts:
+    if step.solver and check(step, ELABORATOR, QUICK).scripts:
         backwards = replace(step, uses=step.uses[::-1], solver=False)
         return step if failure(backwards) else backwards
     return replace(step, solver=False)

@@ -42,9 +42,9 @@ Outcome = TypeVar("Outcome")
 TRANSCENDENTAL = LN, EXP, SPECIAL
 
 
-def in_general(claim: Claim, read: Callable[[Case], Outcome], extra: Iterable[Link] = ()) -> Outcome:
+def in_general(claim: Claim, read: Callable[[Case], Outcome]) -> Outcome:
     """What `read` finds in the first of a claim's cases, in which nothing is zero or infinite without need."""
-    for outcome in cases(scope_of(claim), (*assumptions(claim), *map(Fact, extra)), read):
+    for outcome in cases(scope_of(claim), tuple(assumptions(claim)), read):
         return outcome
     raise Unproved("nothing meets the hypotheses")
 

@@ -6,16 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from workbench.claims import (
-    ALPHABET_SIZE,
-    Chain,
-    Claim,
-    Link,
-    Node,
-    RealVariable,
-    as_node,
-    substitute,
-)
+from workbench.claims import ALPHABET_SIZE, Chain, Claim, Link, Node, RealVariable, as_node, substitute
 from workbench.prover.elaboration import scope_of
 from workbench.prover.kernel.cases import MINUS_INFINITY, kinds
 from workbench.prover.kernel.differentiation import derivative, margin
@@ -114,7 +105,7 @@ def symbol_goals(claim: Claim, plane: Tangent, *, fitting: bool = True) -> Itera
 
     def choices() -> Iterator[list[tuple[Node, Node]]]:
         yield from ([(offset, entry)] for entry in entries[: 1 if offset.rational == 0 else None])
-        yield _touching_plane(terms, entries, size, frame)
+        yield _touching_plane(terms, entries, size)
         if len(entries) > 1:
             yield [(offset / len(entries), entry) for entry in entries]
         yield [(offset / size, as_node(1))]
@@ -129,7 +120,7 @@ def symbol_goals(claim: Claim, plane: Tangent, *, fitting: bool = True) -> Itera
 
 
 def _touching_plane(
-    terms: list[tuple[Node, Node]], entries: list[Node], size: Node, frame: Claim
+    terms: list[tuple[Node, Node]], entries: list[Node], size: Node
 ) -> list[tuple[Node, Node]]:
     """The multipliers that give equality where all distributions are uniform. A kink counts as level."""
     uniform = dict.fromkeys(entries, reciprocal(size))

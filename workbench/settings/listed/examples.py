@@ -42,7 +42,7 @@ def random_classes(longest: Mapping[int, int]) -> SearchStrategy[Table]:
     """`longest` gives the longest horizon for each size of alphabet. Past step 1 there are at most N actions."""
     from hypothesis import strategies as st
 
-    from workbench.settings.strategies import distributions, probabilities
+    from workbench.domains.sampling import distributions, probabilities
 
     @st.composite
     def tables(draw: st.DrawFn) -> Table:

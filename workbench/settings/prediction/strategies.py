@@ -7,13 +7,13 @@ from functools import cache
 from hypothesis import strategies as st
 
 from workbench.claims import Claim
+from workbench.domains.sampling import distributions, probabilities
 from workbench.language import prediction
 from workbench.settings.prediction.models import History, Iid, Markov, Member, Model, Periodic
 from workbench.settings.prediction.moves import named
 from workbench.settings.prediction.problem import Matrix
 from workbench.settings.prediction.scope import ClaimRange
 from workbench.settings.prediction.world import Prediction
-from workbench.settings.strategies import distributions, probabilities
 
 _SYMBOLS = st.sampled_from([2, 2, 2, 3, 3, 3, 4, 4])
 _STEPS = st.sampled_from([1, 1, 1, 1, 2, 2, 3, 5])

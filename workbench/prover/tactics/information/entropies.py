@@ -250,9 +250,9 @@ def gaps(claim: Claim) -> list[Node]:
     return [gap for gap, _ in Shannon().sums(claim.links[0])]
 
 
-def by_shannon(claim: Claim, *, typical: bool = False) -> Inference | None:
+def by_shannon(claim: Claim) -> Inference | None:
     """A step that the kernel accepts."""
-    step = proposed(claim, typical=typical)
+    step = proposed(claim)
     # With no solver the effort is idle. At this one the kernel remembers the answer when it checks the certificate.
     if step is None or not failure(step, FULL):
         return step
