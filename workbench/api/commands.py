@@ -68,8 +68,7 @@ def verify(
     saver = _saver(resolved, save, overwrite, sources)
     check_jobs(jobs)
     if not instances:
-        lemmas = established(using)
-        return _unwrapped(resolved, _each_with(lemmas, resolved, deciding.verify_one, jobs, progress, saver))
+        return _decide_with_lemmas(established(using), resolved, deciding.verify_one, jobs, progress, saver)
     if using:
         raise InputError("lemmas serve a proof, and none is tried on given instances; drop --using or --on")
     if resolved.catalogued and not resolved.single:
@@ -193,9 +192,7 @@ def prove(
         raise InputError(f"the budget must be a positive number of seconds, not {budget}")
     resolved = resolve(target, over=over)
     saver, decide = _saver(resolved, save, overwrite), partial(deciding.prove_one, seconds=budget)
-    return _unwrapped(
-        resolved, _each_with(established(using, budget), resolved, decide, jobs, progress, saver)
-    )
+    return _decide_with_lemmas(established(using, budget), resolved, decide, jobs, progress, saver)
 
 
 @standard_environment()
@@ -256,19 +253,18 @@ def _saver(
     return None if path is None else Saver(target, Path(path), overwrite=overwrite, inputs=inputs)
 
 
-def _each_with(
+def _decide_with_lemmas(
     lemmas: UserLemmas,
     target: Target,
     decide: Decide,
     jobs: int | None,
     progress: Progress,
     saver: Saver | None,
-) -> Findings:
-    with under_way([target], by_certificate_or(lemmas.given_to(decide)), jobs) as (outcomes,):
-        found = collected(
-            target, outcomes, progress=progress, saver=saver, with_lemmas=lemmas.given_to(decide)
-        )
-    return lemmas.named_in(found)
+) -> Result | Findings:
+    decide_one = lemmas.given_to(decide)
+    with under_way([target], by_certificate_or(decide_one), jobs) as (outcomes,):
+        found = collected(target, outcomes, progress=progress, saver=saver, with_lemmas=decide_one)
+    return _unwrapped(target, lemmas.named_in(found))
 
 
 def _unwrapped(target: Target, findings: Findings) -> Result | Findings:

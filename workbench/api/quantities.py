@@ -13,6 +13,7 @@ from rich.console import RenderableType
 
 from workbench.check import enclosures
 from workbench.claims import Distribution, Node, as_node
+from workbench.claims.grammar import split_commas
 from workbench.errors import InputError, located
 from workbench.files import Table
 from workbench.language import parse_expression, variables, vectors
@@ -49,12 +50,7 @@ class Quantities(Mapping[str, Enclosure]):
         return {"quantities": {name: enclosure_record(value, digits) for name, value in self.items()}}
 
     def _decimal(self, value: Enclosure) -> str:
-        if value.exact == "undefined":
-            return value.exact
-        bounds = Enclosure(value.lower, value.upper)
-        return (
-            bounds.short(self.digits) if value.has_digits(self.digits + 1) else bounds.short(self.digits + 2)
-        )
+        return value.decimal(self.digits if value.has_digits(self.digits + 1) else self.digits + 2)
 
     def __rich__(self) -> RenderableType:
         rows = []
@@ -84,7 +80,8 @@ def evaluate(
     """The quantities of an instance, or `only` some names and expressions, as a list or as "S, D/b"."""
     read = Instance.read(instance)
     nodes: dict[str, Node] = {}
-    for wanted in (_split(only) if isinstance(only, str) else only) or _usual(read):
+    asked = [each for each in split_commas(only) if each] if isinstance(only, str) else only
+    for wanted in asked or _usual(read):
         with located(wanted):
             is_text = isinstance(wanted, str)
             node = (
@@ -112,18 +109,6 @@ def _usual(instance: Instance) -> Sequence[Node]:
         *map(vectors.entropy, rows),
         *(divergence(*pair) for pair in combinations(rows, 2) for divergence in divergences),
     ]
-
-
-def _split(text: str) -> list[str]:
-    """At the commas outside brackets."""
-    parts, depth = [""], 0
-    for character in text:
-        depth += (character in "([") - (character in ")]")
-        if character == "," and not depth:
-            parts.append("")
-        else:
-            parts[-1] += character
-    return [part.strip() for part in parts if part.strip()]
 
 
 def _abridged(text: str) -> str:

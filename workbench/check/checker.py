@@ -152,8 +152,7 @@ def _require_fit(claim: Claim, instance: Instance) -> None:
         raise MissingQuantity(
             f"the claim is about {claim.named_setting}, but this is an instance of {instance.world.setting}"
         )
-    if missing := instance.missing(claim):
-        raise MissingQuantity(f"the instance gives no value for {', '.join(each.name for each in missing)}")
+    instance.require_values(claim)
     if claim.has_alphabet and not instance.world.symbols:
         raise MissingQuantity(
             "the instance gives no alphabet" + _ALPHABET_ADVICE * bool(instance.distributions)
@@ -259,9 +258,7 @@ class _SheetReader:
         left, right = (
             self._spread(self.arithmetic.approximate(self.values[side]))[points] for side in link.args
         )
-        with np.errstate(all="ignore"):
-            scale = 1 if link.against_zero else np.maximum(np.abs(left), np.abs(right))
-            gaps = np.fmin(np.minimum(np.abs(right - left) / scale, sys.float_info.max), np.inf)
+        gaps = np.fmin(np.minimum(link.relative_gap(left, right), sys.float_info.max), np.inf)
         best = int(np.argmin(gaps))
         return float(gaps[best]), int(points[best])
 

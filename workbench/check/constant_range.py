@@ -24,7 +24,6 @@ from workbench.claims import (
     substitute,
     walk,
 )
-from workbench.reals import Enclosure
 from workbench.settings import Instance
 
 _DECADES = 1000
@@ -88,13 +87,9 @@ def rational_beyond(number: Node, way: int) -> Fraction | None:
     if number.rational is not None:
         return number.rational
     (enclosure,) = enclosures(Instance(), [number], 20)
-    if enclosure.exact and enclosure.exact.lstrip("-").replace("/", "", 1).isdigit():
-        return Fraction(enclosure.exact)
-    return _clamped(_bound(enclosure, way), way)
-
-
-def _bound(enclosure: Enclosure, way: int) -> Decimal:
-    return enclosure.upper if way > 0 else enclosure.lower
+    if (exact := enclosure.fraction) is not None:
+        return exact
+    return _clamped(enclosure.upper if way > 0 else enclosure.lower, way)
 
 
 def _clamped(bound: Decimal, way: int) -> Fraction | None:

@@ -81,7 +81,7 @@ class LinkResult:
     def refuted_by(cls, witness: Reading, grossest: Reading, coverage: Coverage) -> LinkResult:
         left, right = (side.short(witness.digits) for side in (witness.left, witness.right))
         reason = f"the left side is {left} and the right side is {right}"
-        near = {replace(side, exact=None).short(witness.digits) for side in (witness.left, witness.right)}
+        near = {side.decimal(witness.digits) for side in (witness.left, witness.right)}
         if len(near) == 1 and 0 not in witness.margin and witness.margin.lower.is_finite():
             reason = f"both sides are near {near.pop()}, and the margin is {witness.margin}"
         return cls(witness.link, Verdict.UNDECIDED, reason, witness, None, grossest, coverage)

@@ -12,7 +12,7 @@ from workbench.claims.nodes import ArrayEntry
 from workbench.claims.sequences import RECURRENCE, SequenceTerm
 from workbench.errors import InputError, OutOfTime, Undecided
 from workbench.limits import term_limit
-from workbench.reals import Enclosure, standard_environment
+from workbench.reals import standard_environment
 from workbench.settings import Instance, Worksheet
 
 _FIRST_ROUNDS, _LAST_ROUNDS, _MOST_ENTRIES, _DIGITS = 8, 4, 4, 4
@@ -89,13 +89,13 @@ def _sheet(instance: Instance, terms: dict[str, Term], last: int) -> Worksheet:
 
 def _column(instance: Instance, terms: Sequence[Node]) -> list[str]:
     if not terms[0].shape:
-        return list(map(_rounded, enclosures(instance, terms, _DIGITS + 1)))
+        return _decimals(instance, terms)
     (width,) = _wholes(instance, terms[0].shape)
     shown = min(width, _MOST_ENTRIES)
     entries = [ArrayEntry(term, as_node(place + 1)) for term in terms for place in range(shown)]
-    texts = map(_rounded, enclosures(instance, entries, _DIGITS + 1) if entries else [])
+    texts = iter(_decimals(instance, entries))
     return [f"({', '.join([*islice(texts, shown), *['...'] * (width > shown)])})" for _ in terms]
 
 
-def _rounded(value: Enclosure) -> str:
-    return "undefined" if value.exact == "undefined" else Enclosure(value.lower, value.upper).short(_DIGITS)
+def _decimals(instance: Instance, nodes: Sequence[Node]) -> list[str]:
+    return [each.decimal(_DIGITS) for each in enclosures(instance, nodes, _DIGITS + 1)] if nodes else []

@@ -124,10 +124,8 @@ class _Screen(Valuation):
             return int(fails.argmax()), True
         laws = np.flatnonzero(self.met)
         left, right = (np.broadcast_to(self(side).ravel(), self.met.shape)[laws] for side in link.args)
-        with np.errstate(all="ignore"):
-            room = abs(right - left) / (1 if link.against_zero else np.maximum(abs(left), abs(right)))
         # 0 <= 0 says nothing about tightness, so it comes last.
-        return int(laws[np.fmin(room, np.inf).round(9).argmin()]), False
+        return int(laws[np.fmin(link.relative_gap(left, right), np.inf).round(9).argmin()]), False
 
     def instance(self, law: int) -> Instance:
         alphabets = self._alphabets.values()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import cache
 from itertools import count
 from typing import Any, Self, TypeVar
@@ -170,9 +170,13 @@ def with_index(rule: Callable[[Node], Any], convert: Callable[[Any], Tree]) -> t
     return index, substitute(value, {placeholder: index})
 
 
-def fresh_index(name: str, taken: set[str]) -> Index:
-    """An index with this name, or with a like one that is not taken."""
-    return Index(next(each for k in count() if (each := f"{name}_{k}" if k else name) not in taken))
+def unused_name(name: str, taken: Container[str]) -> str:
+    """The first of name, name_1, name_2, ... that is not taken."""
+    return next(each for k in count() if (each := f"{name}_{k}" if k else name) not in taken)
+
+
+def fresh_index(name: str, taken: Container[str]) -> Index:
+    return Index(unused_name(name, taken))
 
 
 def _same(first: object, second: object) -> bool:

@@ -2,7 +2,7 @@
 
 import unicodedata
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 from typing import Any
@@ -161,6 +161,31 @@ class ClaimText:
                 raise LimitError(f"brackets are nested past the limit of {CLAIM_DEPTH // 2} deep")
         if len(self.text) > CLAIM_CHARACTERS:
             raise LimitError(f"the text passes the limit of {CLAIM_CHARACTERS:,} characters")
+
+
+def claim_text(
+    conclusion: str, setting: str, lets: Iterable[str], declarations: Iterable[str], hypotheses: Iterable[str]
+) -> str:
+    """The text of a claim, from those of its parts. A part that is empty is left out."""
+    declared, given = ", ".join(filter(None, declarations)), list(hypotheses)
+    opening = [
+        setting and f"in {setting}: ",
+        *(f"let {each}; " for each in lets),
+        declared and f"for {declared}: ",
+    ]
+    return "".join([*opening, conclusion, f" given {' and '.join(given)}" if given else ""])
+
+
+def split_commas(text: str) -> list[str]:
+    """The parts of the text between the commas that stand outside all brackets."""
+    parts, depth = [""], 0
+    for character in text:
+        depth += (character in "([{") - (character in ")]}")
+        if character == "," and not depth:
+            parts.append("")
+        else:
+            parts[-1] += character
+    return [part.strip() for part in parts]
 
 
 def bare(tree: Any) -> Any:

@@ -10,7 +10,7 @@ from workbench.claims.claim import PREDICTION, VECTORS, Claim
 from workbench.claims.definitions import substitute
 from workbench.claims.inequalities import follows, polynomial
 from workbench.claims.nodes import Apply, ArrayEntry, Index, Link, Node, as_node, walk
-from workbench.claims.ranges import ArrayOf, SimplexRange, Variable
+from workbench.claims.ranges import SimplexRange, Variable, entry_range
 from workbench.claims.relations import Indicator
 from workbench.claims.sequences import EarlierTerm, Recurrence, SequenceRule, SequenceTerm
 from workbench.errors import InputError, LimitError
@@ -84,8 +84,7 @@ class _IndexChecker:
         return follows(goal, facts, self._least_alphabet)
 
     def declared(self, variable: Variable, known: Facts) -> None:
-        values = variable.range
-        element = values.element if isinstance(values, ArrayOf) else values
+        values, element = variable.range, entry_range(variable)
         with _within(variable):
             for node in values.nodes:
                 self.visit(node, known)

@@ -18,7 +18,7 @@ from workbench.claims.definitions import expanded
 from workbench.claims.nodes import Apply, ArrayEntry, Link, Node, head
 from workbench.claims.quantities import ALPHABET_SIZE, Quantity
 from workbench.claims.randomness import RandomRange
-from workbench.claims.ranges import ArrayOf, Listed, Variable
+from workbench.claims.ranges import Listed, Variable, entry_range
 from workbench.claims.relations import Indicator
 
 Polynomial = dict[tuple[Node, ...], Fraction]
@@ -118,7 +118,7 @@ def _cases(atom: Node, known: Callable[[Link], bool], least_alphabet: int) -> li
     while isinstance(holder, ArrayEntry):
         holder = expanded(holder.array)
     if isinstance(holder, Variable):
-        values = holder.range.element if isinstance(holder.range, ArrayOf) else holder.range
+        values = entry_range(holder)
         if isinstance(values, RandomRange) and values.values is not None:
             values = values.values
         if isinstance(values, Listed):

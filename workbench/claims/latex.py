@@ -9,10 +9,11 @@ from workbench.claims.claim import PREDICTION, Claim
 from workbench.claims.definitions import Definition, Named
 from workbench.claims.grammar import GREEK
 from workbench.claims.nodes import INFINITY, REDUCTIONS, Node, Number, Printed, as_node, head, sides_of, walk
-from workbench.claims.notation import ATOM, POWER, PRODUCT, SIGNED, Notation
+from workbench.claims.notation import Notation
 from workbench.claims.quantities import Aggregate
 from workbench.claims.randomness import Entropy, Expectation, Information
 from workbench.claims.ranges import REALS, ArrayOf, Range
+from workbench.precedence import ATOM, POWER, PRODUCT, SIGNED
 from workbench.reals import FUNCTIONS
 
 LONGEST_NUMBER = 40

@@ -9,6 +9,7 @@ from threading import RLock
 from typing import Any, ClassVar, Self
 from weakref import WeakValueDictionary
 
+import numpy as np
 import sympy
 from sympy.core.symbol import Str
 
@@ -330,6 +331,13 @@ class Link(Printed, sympy.Rel):
         if self.rel_op == "!=":
             return arithmetic.abs(gap)
         return arithmetic.neg(arithmetic.abs(gap)) if self.rel_op == "==" else gap
+
+    def relative_gap(self, left: Array, right: Array) -> Array:
+        """In floats, for ranking: the distance between the sides as a share of the larger. It is nan at 0 <= 0."""
+        with np.errstate(all="ignore"):
+            return np.asarray(
+                abs(right - left) / (1 if self.against_zero else np.maximum(abs(left), abs(right)))
+            )
 
     def __bool__(self) -> bool:
         raise TypeError("an inequality is no truth value; for a <= b <= c write chain(a, b, c)")

@@ -7,6 +7,7 @@ from itertools import groupby
 from workbench.claims.binders import Binder, Bound, Listing
 from workbench.claims.claim import PREDICTION, VECTORS, Claim, plainly_prediction
 from workbench.claims.definitions import Definition, IndexedDefinition, Named
+from workbench.claims.grammar import claim_text
 from workbench.claims.moments import EVENT, GIVEN, MomentDefinition
 from workbench.claims.nodes import REDUCTIONS, Apply, ArrayEntry, Link, Node, Number, Printed, as_node, head
 from workbench.claims.quantities import ALPHABET_SIZE, Aggregate, Quantity
@@ -33,8 +34,8 @@ from workbench.claims.ranges import (
 )
 from workbench.claims.relations import Always, Chain, Indicator
 from workbench.claims.sequences import EarlierTerm, SequenceRule, SequenceTerm
+from workbench.precedence import ATOM, POWER, PRODUCT, SIGNED, SUM
 
-SUM, PRODUCT, SIGNED, POWER, ATOM = range(5)
 _BINDING = {"add": SUM, "sub": SUM, "mul": PRODUCT, "div": PRODUCT, "neg": SIGNED, "pow": POWER}
 
 
@@ -265,16 +266,8 @@ class Notation:
             implied = {line for each in preamble.definitions for line in self.equations(each)}
             named, equations = preamble.name, [line for line in equations if line not in implied]
             own = replace(claim, variables=claim.variables[len(preamble.variables) :])
-        declarations = ", ".join(self.declarations(own))
-        return "".join(
-            [
-                f"in {named}: " if named else "",
-                *(f"let {equation}; " for equation in equations),
-                f"for {declarations}: " if declarations else "",
-                self.show(claim.chain),
-                f" given {self.conjunction(claim.hypotheses)}" if claim.hypotheses else "",
-            ]
-        )
+        hypotheses = map(self.show, claim.hypotheses)
+        return claim_text(self.show(claim.chain), named, equations, self.declarations(own), hypotheses)
 
 
 def as_indexed(node: Node) -> tuple[Node | str, tuple[Node, ...]] | None:

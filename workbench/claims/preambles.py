@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from itertools import count
 from typing import Any
 
-from workbench.claims.definitions import Definition
+from workbench.claims.definitions import Definition, unused_name
 from workbench.claims.nodes import Node
 from workbench.claims.quantities import ALPHABET_SIZE
 from workbench.claims.ranges import Variable
@@ -28,9 +27,7 @@ class Preamble:
         """With another name for each variable whose own the author has taken."""
         renaming: dict[Node, Node] = {}
         for each in self.variables:
-            names = (f"{each.name}_{k}" if k else each.name for k in count())
-            name = next(name for name in names if name not in taken)
-            renaming[each] = Variable(name, each.range.xreplace(renaming))
+            renaming[each] = Variable(unused_name(each.name, taken), each.range.xreplace(renaming))
         return replace(
             self,
             variables=tuple(renaming.values()),

@@ -169,6 +169,11 @@ class RealVariable(Variable):
         return self
 
 
+def entry_range(variable: Variable) -> Range:
+    """What each entry of an array ranges over; for any other variable, its own range."""
+    return variable.range.element if isinstance(variable.range, ArrayOf) else variable.range
+
+
 def variable(name: str, range: Range) -> Variable:
     if isinstance(range, Interval):
         return RealVariable(name, range.low, range.high, range.brackets)

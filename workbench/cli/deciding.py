@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -43,50 +44,38 @@ def evaluate(file: Path, only: tuple[str, ...], as_json: bool, **keywords: Any) 
 @options.path_option("--on", "FILE...", "Check on these instances alone.", multiple=True)
 @options.using
 @options.jobs
-@options.save
-@options.force
-@options.as_json
+@options.of_result
 def verify(target: str | None, as_json: bool, **keywords: Any) -> int:
     """Check on finite classes, and try to prove.
 
     With no TARGET, check the whole catalogue.
     """
-    return _run("checking", lambda update: workbench.verify(target, progress=update, **keywords), as_json)
+    return _run("checking", partial(workbench.verify, target, **keywords), as_json)
 
 
 @options.command_on("target")
 @options.over
 @options.path_option("--on", "FILE", "Keep what this instance gives, and search for the rest.")
 @options.budget("Wall-clock limit for each claim, proving and shrinking included.")
-@options.examples
-@options.seed
-@options.jobs
-@options.scheduler
-@options.save
-@options.force
-@options.as_json
+@options.of_search
+@options.of_result
 def hunt(target: str, as_json: bool, **keywords: Any) -> int:
     """Search for the simplest counterexample.
 
     The budget is 10 seconds a claim by default. Ctrl-C prints and saves the best so far.
     """
-    return _run("hunting", lambda update: workbench.hunt(target, progress=update, **keywords), as_json)
+    return _run("hunting", partial(workbench.hunt, target, **keywords), as_json)
 
 
 @options.command_on("target")
 @options.over
 @click.option("--constant", metavar="c", help="The name whose best value is sought.")
 @options.budget("Wall-clock limit.", DEFAULT_BUDGET)
-@options.examples
-@options.seed
-@options.jobs
-@options.scheduler
-@options.save
-@options.force
-@options.as_json
+@options.of_search
+@options.of_result
 def tighten(target: str, as_json: bool, **keywords: Any) -> int:
     """Bracket the best constant, or find the tightest instance."""
-    return _run("tightening", lambda update: workbench.tighten(target, progress=update, **keywords), as_json)
+    return _run("tightening", partial(workbench.tighten, target, **keywords), as_json)
 
 
 @options.command_on("target")
@@ -94,14 +83,10 @@ def tighten(target: str, as_json: bool, **keywords: Any) -> int:
 @options.budget("Wall-clock limit for each claim.", DEFAULT_BUDGET)
 @options.using
 @options.jobs
-@options.save
-@options.force
-@options.as_json
+@options.of_result
 def prove(target: str, as_json: bool, **keywords: Any) -> int:
     """Prove for every horizon, class and alphabet."""
-    return _run(
-        "proving", lambda update: workbench.prove(target, progress=update, **keywords), as_json, steps=True
-    )
+    return _run("proving", partial(workbench.prove, target, **keywords), as_json, steps=True)
 
 
 @click.command()
@@ -113,15 +98,13 @@ def replay(files: tuple[Path, ...], as_json: bool) -> int:
 
     return _run(
         "replaying",
-        lambda _: api.replay(files[0]) if len(files) == 1 else api.replay_all(files),
+        lambda progress: api.replay(files[0]) if len(files) == 1 else api.replay_all(files),
         as_json,
         steps=True,
     )
 
 
-def _run(
-    doing: str, job: Callable[[Callable[[str], None] | None], Outcome], as_json: bool, *, steps: bool = False
-) -> int:
+def _run(doing: str, job: Callable[..., Outcome], as_json: bool, *, steps: bool = False) -> int:
     """Do the job under a status line, and give the exit code. What has finished is printed, whatever ends the job."""
     from workbench.api import Findings
     from workbench.api.running import finished_before
@@ -135,7 +118,7 @@ def _run(
 
     try:
         with progress(doing) as update:
-            outcome = job(update)
+            outcome = job(progress=update)
     except BaseException as stop:
         finished = finished_before(stop)
         if finished is not None and not (isinstance(finished, Findings) and not finished.findings):

@@ -1,6 +1,7 @@
 """Arguments and options that several commands share. Each is a decorator."""
 
 from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -56,3 +57,12 @@ using = click.option(
     metavar="CLAIM_OR_FILE",
     help="A lemma to prove or replay first, and then cite. It may be repeated.",
 )
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """One decorator that adds these options, in this order."""
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+of_search = _together(examples, seed, jobs, scheduler)
+of_result = _together(save, force, as_json)

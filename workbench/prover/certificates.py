@@ -13,8 +13,10 @@ from typing import Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hint
 
 from workbench import theories
 from workbench.claims import PREDICTION, VECTORS, Chain, Claim, Node, Variable, as_chain, substitute
+from workbench.claims.grammar import claim_text
 from workbench.claims.notation import Notation
 from workbench.errors import InputError, LimitError
+from workbench.fields import read_keys
 from workbench.files import Table
 from workbench.language import parse_claim, parse_expression
 from workbench.prover.kernel.citations import ways
@@ -45,12 +47,9 @@ class _Rounds(NamedTuple):
 
     def parsed(self, *conditions: str) -> Claim:
         notation = Notation()
-        lets = "".join(f"let {equation}; " for equation in notation.all_equations(self.claim))
-        declared = ", ".join(filter(None, [*notation.declarations(self.claim), self.declaration]))
-        given = " and ".join([*map(str, self.claim.hypotheses), *conditions])
-        return read_claim(
-            f"in {VECTORS}: {lets}{declared and f'for {declared}: '}0 <= 0{given and f' given {given}'}"
-        )
+        lets, declared = notation.all_equations(self.claim), notation.declarations(self.claim)
+        given = [*map(str, self.claim.hypotheses), *conditions]
+        return read_claim(claim_text("0 <= 0", VECTORS, lets, [*declared, self.declaration], given))
 
     def chain(self, text: str) -> Chain:
         return as_chain(self.parsed(text).hypotheses[-1])
@@ -64,18 +63,13 @@ def checked(value: object, kind: type[Checked], name: str, most: int = _MOST_ITE
     return value
 
 
-def refuse_other_keys(table: Table, *known: str) -> None:
-    if unknown := [key for key in table if key not in known]:
-        raise InputError(f"unknown key {unknown[0]!r}; here there can be {', '.join(known)}")
-
-
 def read_step(table: Table, earlier: Sequence[Inference], lemma: Callable[[str], Inference]) -> Inference:
     claim = read_claim(checked(table.get("claim"), str, "claim"))
     name = checked(table.get("rule", Algebra.name), str, "rule")
     if name not in RULES:
         raise InputError(f"unknown rule {name!r}; there are {', '.join(RULES)}")
     keys = _keys(RULES[name])
-    refuse_other_keys(table, "claim", "rule", "uses", "solver", "cuts", "squares", *keys)
+    read_keys(table, optional=("claim", "rule", "uses", "solver", "cuts", "squares", *keys))
     own: dict[str, Any] = {}
     place: Claim | _Rounds = claim
     if RULES[name] is Induction:
@@ -132,7 +126,7 @@ def _written(value: object) -> object:
 def _read_use(
     table: Table, claim: Claim | _Rounds, earlier: Sequence[Inference], lemma: Callable[[str], Inference]
 ) -> Use:
-    refuse_other_keys(table, "step" if "step" in table else "lemma", "values", "over")
+    read_keys(table, optional=("step" if "step" in table else "lemma", "values", "over"))
     if "step" not in table:
         source = lemma(checked(table.get("lemma"), str, "lemma"))
     elif 1 <= checked(table["step"], int, "step") <= len(earlier):
@@ -143,7 +137,7 @@ def _read_use(
     if over and over not in (known := ways((*theories.SETTINGS, *theories.owners(over)))):
         raise InputError(f"over must be one of {', '.join(known)}")
     texts, names = checked(table.get("values", {}), dict, "values"), [v.name for v in source.claim.variables]
-    refuse_other_keys(texts, *names)
+    read_keys(texts, optional=names)
     values = (_read(texts.get(name, name), Node, f"the value of {name}", claim) for name in names)
     return Use(source.claim, source, tuple(values), over)
 

@@ -1,9 +1,9 @@
 """Names for the variables of a certificate, which must not hide those of the setting."""
 
 from collections.abc import Iterable
-from itertools import count
 
 from workbench.claims import VECTORS, Claim
+from workbench.claims.definitions import unused_name
 from workbench.language.registry import vocabulary
 from workbench.prover.kernel.canonical import renamed, restated
 
@@ -11,7 +11,7 @@ from workbench.prover.kernel.canonical import renamed, restated
 def fresh(name: str, claim: Claim, taken: Iterable[str] = ()) -> str:
     """A name like this one that means nothing in the claim."""
     used = {*vocabulary(claim.setting), *(variable.name for variable in claim.variables), *taken}
-    return next(each for i in count() if (each := f"{name}_{i}" if i else name) not in used)
+    return unused_name(name, used)
 
 
 def plain(claim: Claim) -> Claim:

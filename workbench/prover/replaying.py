@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from workbench.check import Proof
 from workbench.errors import InputError, LimitError, OutOfTime, located
+from workbench.fields import read_keys
 from workbench.files import Table
 from workbench.limits import checkpoint, time_limit
 from workbench.proved import ProvedClaim
-from workbench.prover.certificates import checked, read_claim, read_step, refuse_other_keys
+from workbench.prover.certificates import checked, read_claim, read_step
 from workbench.prover.kernel.polynomials import Unproved
 from workbench.prover.kernel.steps import Inference
 from workbench.prover.kernel.theorems import conjoin
@@ -33,7 +34,7 @@ def replay(certificate: Table, seconds: float = _MOST_SECONDS) -> Proof:
 
 def examine(certificate: Table) -> tuple[Proof, list[Inference]]:
     """The proof, and the step that states each link."""
-    refuse_other_keys(certificate, "format", "claim", "proof")
+    read_keys(certificate, optional=("format", "claim", "proof"))
     if checked(certificate.get("format"), int, "format") != FORMAT:
         raise InputError(f"this version reads certificates of format {FORMAT}")
     claim = read_claim(checked(certificate.get("claim"), str, "claim"))

@@ -1,30 +1,32 @@
-"""Closed forms in the claim language."""
+"""Closed forms in the claim language.
+
+These are printed from exact values, not from a claim's nodes, which lie in a higher layer. Nearly all the work is in
+choosing the form: gathering signs, numerators and denominators, and stopping once the text is too long.
+"""
 
 from collections import defaultdict
 from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from flint import fmpq, fmpz
 
+from workbench.precedence import ATOM, POWER, PRODUCT, SUM, Infix
 from workbench.reals.algebra import Form, FormAlgebra, Monomial, powers_of
 from workbench.reals.extended import ONE
 from workbench.reals.nodes import Irrational, ancestry
 
-_SUM, _PRODUCT, _POWER, _ATOM = range(4)
 
+@dataclass(frozen=True)
+class _Text(Infix):
+    """The text of a value, or of minus the value if `negated`, so that signs can be gathered in front."""
 
-class _Text(NamedTuple):
-    """`body` is the text of the value, or of minus the value if `negated`."""
-
-    body: str
-    binding: int
     negated: bool = False
 
-    def bracketed(self, binding: int) -> str:
-        return self.body if self.binding >= binding else f"({self.body})"
+    def with_sign(self, *, negated: bool) -> "_Text":
+        return _Text(self.text, self.binding, negated)
 
     def signed(self) -> "_Text":
-        return _Text(f"-{self.bracketed(_PRODUCT)}", _SUM) if self.negated else self
+        return _Text(f"-{self.at(PRODUCT)}", SUM) if self.negated else self
 
 
 class _TooLong(Exception):
@@ -39,7 +41,7 @@ def spell(node: Irrational, normal: tuple[FormAlgebra, Form] | None, most_charac
         texts += [speller.form(*normal)] if normal else []
     with suppress(_TooLong):
         texts.append(speller.graph(node))
-    return min((text.signed().body for text in texts), key=len, default=None)
+    return min((text.signed().text for text in texts), key=len, default=None)
 
 
 class _Speller:
@@ -47,23 +49,23 @@ class _Speller:
         self._most = most_characters
 
     def _checked(self, text: _Text) -> _Text:
-        if len(text.body) > self._most:
+        if len(text.text) > self._most:
             raise _TooLong
         return text
 
     def _rational(self, value: fmpq) -> _Text:
         if value.height_bits() > 4 * self._most:
             raise _TooLong
-        return _Text(str(abs(value)), _ATOM if value.q == 1 else _PRODUCT, value < 0)
+        return _Text(str(abs(value)), ATOM if value.q == 1 else PRODUCT, value < 0)
 
     def _sum(self, first: _Text, second: _Text) -> _Text:
         if first.negated and not second.negated:
             first, second = second, first
         if second.negated:
-            tail = f" - {second.bracketed(_PRODUCT)}"
+            tail = f" - {second.at(PRODUCT)}"
         else:
-            tail = f" - {second.body[1:]}" if second.body.startswith("-") else f" + {second.body}"
-        return self._checked(_Text(first.signed().body + tail, _SUM))
+            tail = f" - {second.text[1:]}" if second.text.startswith("-") else f" + {second.text}"
+        return self._checked(_Text(first.signed().text + tail, SUM))
 
     def _product(self, coefficient: fmpq, factors: list[tuple[_Text, fmpq]]) -> _Text:
         """The coefficient times powers of the factors."""
@@ -73,27 +75,27 @@ class _Speller:
         for factor, exponent in factors:
             if exponent.q == 1:
                 negated ^= factor.negated and exponent.p % 2 == 1
-                factor = factor._replace(negated=False)
+                factor = factor.with_sign(negated=False)
             (above if exponent > 0 else below).append(self._power(factor.signed(), abs(exponent)))
         if len(above) == 1 and not below:
-            return above[0]._replace(negated=negated)
-        body = "*".join(factor.bracketed(_PRODUCT) for factor in above) or "1"
+            return above[0].with_sign(negated=negated)
+        body = "*".join(factor.at(PRODUCT) for factor in above) or "1"
         if len(below) == 1:
-            body += "/" + below[0].bracketed(_POWER)
+            body += "/" + below[0].at(POWER)
         elif below:
-            body += "/({})".format("*".join(factor.bracketed(_PRODUCT) for factor in below))
-        return self._checked(_Text(body, _PRODUCT, negated))
+            body += "/({})".format("*".join(factor.at(PRODUCT) for factor in below))
+        return self._checked(_Text(body, PRODUCT, negated))
 
     def _power(self, base: _Text, exponent: fmpq) -> _Text:
         if exponent == ONE:
             return base
         if exponent == fmpq(1, 2):
             return self._call("sqrt", base)
-        power = f"{base.bracketed(_ATOM)}^{self._rational(exponent).bracketed(_ATOM)}"
-        return self._checked(_Text(power, _POWER))
+        power = f"{base.at(ATOM)}^{self._rational(exponent).at(ATOM)}"
+        return self._checked(_Text(power, POWER))
 
     def _call(self, name: str, *arguments: _Text) -> _Text:
-        return self._checked(_Text(f"{name}({', '.join(x.signed().body for x in arguments)})", _ATOM))
+        return self._checked(_Text(f"{name}({', '.join(x.signed().text for x in arguments)})", ATOM))
 
     def graph(self, root: Irrational) -> _Text:
         nodes = ancestry([root], most=self._most, as_written=True)
@@ -112,7 +114,7 @@ class _Speller:
             operands = node.operands
             match node.operation:
                 case "pi":
-                    texts[node] = _Text("pi", _ATOM)
+                    texts[node] = _Text("pi", ATOM)
                 case "add":
                     texts[node] = self._sum(*map(text, operands))
                 case "mul" if type(operands[0]) is fmpq:
@@ -156,8 +158,8 @@ class _Speller:
             case "sum":
                 return self.form(algebra, atom.operand)
             case "log":
-                return self._call("ln", self._atom(algebra, atom.operand))._replace(negated=atom.sign < 0)
+                return self._call("ln", self._atom(algebra, atom.operand)).with_sign(negated=atom.sign < 0)
             case "call":
-                return self.graph(atom.operand.node)._replace(negated=atom.sign < 0)
+                return self.graph(atom.operand.node).with_sign(negated=atom.sign < 0)
         assert atom.kind == "pi"
-        return _Text("pi", _ATOM)
+        return _Text("pi", ATOM)

@@ -28,7 +28,7 @@ class Enclosure:
 
     def decimals(self, digits: int = 12) -> tuple[str, str]:
         """The bounds, rounded outwards to this many significant digits."""
-        return _rounded(self.lower, digits, ROUND_FLOOR), _rounded(self.upper, digits, ROUND_CEILING)
+        return decimal_text(self.lower, digits, ROUND_FLOOR), decimal_text(self.upper, digits, ROUND_CEILING)
 
     def has_digits(self, digits: int) -> bool:
         """Whether the bounds pin the value to this many significant digits."""
@@ -47,8 +47,18 @@ class Enclosure:
         if self.lower.is_nan():
             return "unknown"
         if self.has_digits(digits + 1):
-            return _rounded(self.lower, digits, ROUND_HALF_EVEN)
+            return decimal_text(self.lower, digits, ROUND_HALF_EVEN)
         return "[{}, {}]".format(*self.decimals(digits))
+
+    def decimal(self, digits: int = 6) -> str:
+        """Like `short`, but never a fraction or a closed form."""
+        return "undefined" if self.exact == "undefined" else Enclosure(self.lower, self.upper).short(digits)
+
+    @property
+    def fraction(self) -> Fraction | None:
+        """The value, if it is known to be this rational."""
+        is_rational = self.exact and self.exact.lstrip("-").replace("/", "", 1).isdigit()
+        return Fraction(str(self.exact)) if is_rational else None
 
     @property
     def middle(self) -> Decimal:
@@ -82,7 +92,8 @@ def decimal_context(digits: int, rounding: str) -> Context:
     )
 
 
-def _rounded(value: Decimal, digits: int, rounding: str) -> str:
+def decimal_text(value: Decimal, digits: int, rounding: str) -> str:
+    """With at most this many significant digits, and an exponent only where it is very large or small."""
     if not value.is_finite():
         return str(float(value))
     if not value:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from workbench.check import Verdict
-from workbench.claims import Always, Chain, Definition, Link, Node, SequenceRule, Variable
+from workbench.check.sentences import Ranging
+from workbench.claims import Always, Chain, Definition, Link, Node, SequenceRule
 from workbench.claims.binders import Bound
 
 _LONGEST_CELL = 300
@@ -25,13 +26,6 @@ class FunctionName:
     """Such as "ln" or "log2", before a bracket."""
 
     spelling: str
-
-
-@dataclass(frozen=True)
-class Membership:
-    """Variables with the one domain that they share."""
-
-    variables: tuple[Variable, ...]
 
 
 @dataclass(frozen=True)
@@ -64,7 +58,7 @@ Term = (
     | Always
     | Definition
     | SequenceRule
-    | Membership
+    | Ranging
     | Quantifier
     | Sign
     | Numeral

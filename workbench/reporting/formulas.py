@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import ClassVar
 
+from workbench.check.sentences import Ranging
 from workbench.claims import (
     Aggregate,
     Always,
@@ -19,9 +20,11 @@ from workbench.claims import (
     Node,
     SequenceRule,
 )
-from workbench.claims.notation import ATOM, POWER, PRODUCT, SUM, as_indexed
+from workbench.claims.nodes import REDUCTIONS
+from workbench.claims.notation import as_indexed
+from workbench.precedence import ATOM, POWER, PRODUCT, SUM
 from workbench.reals import FUNCTIONS
-from workbench.reporting.document import Form, FunctionName, Math, Membership, Numeral, Quantifier, Sign
+from workbench.reporting.document import Form, FunctionName, Math, Numeral, Quantifier, Sign
 from workbench.reporting.paper_notation import PaperNotation
 from workbench.reporting.widths import LINE, width
 
@@ -59,10 +62,8 @@ class TexFormulas(PaperNotation):
             case Form():
                 parts = tuple(" ".join(map(self.show, part)) for part in item.parts)
                 return {**self.forms, **self.calls}[item.key] % parts
-            case Membership():
-                return self.member(
-                    [self.name(each) for each in item.variables], self.domain(item.variables[0])
-                )
+            case Ranging():
+                return item.written(self)
             case Quantifier():
                 return self.for_all(self.sign("nothing"), item.bounds)
             case Definition() | SequenceRule():
@@ -120,7 +121,7 @@ class TexFormulas(PaperNotation):
             return f"- {self.bound(first, POWER)}"
         if node.head == "pow" and width(last) <= WIDEST_PIECE:
             return self.power(first, last)
-        name = {"least": "min", "greatest": "max"}.get(node.head, node.head)
+        name = REDUCTIONS.get(node.head, node.head)
         return self._opened(self.symbol(name), [self.show(each) for each in node.operands])
 
     def _conditions(self, parts: Sequence[Chain | Always]) -> str:

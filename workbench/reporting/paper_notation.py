@@ -20,10 +20,10 @@ from workbench.claims import (
 )
 from workbench.claims.definitions import fresh_index, names_in
 from workbench.claims.latex import Latex
-from workbench.claims.notation import ATOM
 from workbench.claims.randomness import OverOutcomes
 from workbench.errors import LimitError
 from workbench.language import prediction, vectors
+from workbench.precedence import ATOM
 from workbench.prover.wording.formulas import as_printed, reduces_vector
 
 _DEPENDENCES = {"independent": "independent", "iid": "i.i.d."}

@@ -16,7 +16,6 @@ from workbench.reporting.document import (
     Item,
     Line,
     Math,
-    Membership,
     Paragraph,
     Reference,
     Sign,
@@ -113,7 +112,7 @@ def set_lines(
             case LibraryLemma():
                 return [reference(part.name)]
             case Ranging():
-                return joined([math(Membership(group))] for group in part.groups)
+                return joined([math(Ranging(group))] for group in part.groups)
         return [math(part.formula if isinstance(part, Shown) else part)]
 
     for line in lines(sentence):

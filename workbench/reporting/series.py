@@ -103,8 +103,7 @@ def _require_fit(claim: Claim, instance: Instance) -> None:
         raise LimitError(
             f"a plot has room for {MOST_LINKS} links, not {len(claim.links)}; plot a part of the chain"
         )
-    if missing := instance.missing(claim):
-        raise InputError(f"the instance gives no value for {', '.join(each.name for each in missing)}")
+    instance.require_values(claim)
     if reason := outside(claim, instance):
         raise InputError(reason)
 

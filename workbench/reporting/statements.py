@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from workbench.check.sentences import Ranging
 from workbench.claims import (
     INFINITY,
     PREDICTION,
@@ -24,7 +25,6 @@ from workbench.reporting.document import (
     Display,
     Inline,
     Line,
-    Membership,
     Paragraph,
     Quantifier,
     Text,
@@ -82,9 +82,9 @@ def _ranging(group: Sequence[Variable]) -> Text:
         return ["distributions " if group[1:] else "a distribution ", *names]
     if isinstance(first, RandomVariable):
         if (values := first.range.values) is not None:
-            names = [math(Membership(tuple(variable(each.name, values) for each in group)))]
+            names = [math(Ranging(tuple(variable(each.name, values) for each in group)))]
         return ["random variables " if group[1:] else "a random variable ", *names]
-    return [math(Membership(tuple(group)))]
+    return [math(Ranging(tuple(group)))]
 
 
 def clauses(claim: Claim, *, brief: bool = False) -> list[Inline]:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from workbench.claims import INFINITY, VECTORS, Apply, Node, Number
 from workbench.errors import InputError
 from workbench.language import parse_expression
-from workbench.reals.enclosure import Enclosure, decimal_context
+from workbench.reals.enclosure import Enclosure, decimal_context, decimal_text
 from workbench.reporting.document import Inline, Math, Numeral, Sign, Term, math
 
 DIGITS = 6
@@ -64,8 +64,7 @@ def _decimal(value: Decimal, digits: int = DIGITS) -> list[Term]:
     sign: list[Term] = [Sign("-")] if value < 0 else []
     if value.is_infinite():
         return [*sign, INFINITY]
-    size = decimal_context(digits, ROUND_HALF_EVEN).normalize(value.copy_abs())
-    return [*sign, Numeral(format(size, "f" if -5 < size.adjusted() < digits or not size else "e"))]
+    return [*sign, Numeral(decimal_text(value.copy_abs(), digits, ROUND_HALF_EVEN))]
 
 
 def equation(name: Node | None = None, *, value: Enclosure, digits: int = DIGITS) -> list[Inline]:

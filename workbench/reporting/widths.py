@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from workbench.check.sentences import Ranging
 from workbench.claims import (
     Aggregate,
     Always,
@@ -28,7 +29,6 @@ from workbench.reporting.document import (
     FunctionName,
     Inline,
     Math,
-    Membership,
     Numeral,
     Quantifier,
     Reference,
@@ -68,7 +68,7 @@ def width(term: Term) -> float:
             return 11 + width(term.chain)
         case Definition():
             return width(term(*term.parameters)) + _SIGN + width(term.body)
-        case Membership():
+        case Ranging():
             values = term.variables[0].range
             letters = 14 if "distributions" in str(values) else 6
             return sum(width(each) + 1 for each in term.variables) + letters + sum(map(width, values.nodes))

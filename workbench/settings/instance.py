@@ -32,7 +32,7 @@ from workbench.domains import ArrayDomain, JointLaw, RealDomain, Value, WholeDom
 from workbench.domains.base import flattened, shape_of
 from workbench.domains.coded import converted
 from workbench.domains.folding import distinct_part
-from workbench.errors import InputError, located
+from workbench.errors import InputError, MissingQuantity, located
 from workbench.fields import brief, read_mapping
 from workbench.files import Table, read_table
 from workbench.limits import NUMBER_DIGITS
@@ -177,8 +177,8 @@ class Instance:
             return Fraction(self.values[node.name])
         arithmetic = Exact()
         enclosure = arithmetic.enclose(*self.numbers([node], arithmetic))
-        if enclosure.exact and enclosure.exact.lstrip("-").replace("/", "", 1).isdigit():
-            return Fraction(enclosure.exact)
+        if (exact := enclosure.fraction) is not None:
+            return exact
         bound = getattr(enclosure, side)
         return Fraction(bound) if bound.is_finite() and abs(bound.adjusted()) < NUMBER_DIGITS // 2 else None
 
@@ -202,6 +202,12 @@ class Instance:
     def missing(self, claim: Claim) -> list[Variable]:
         given = self.values
         return [each for each in claim.variables if each.name not in given]
+
+    def require_values(self, claim: Claim) -> None:
+        if missing := self.missing(claim):
+            raise MissingQuantity(
+                f"the instance gives no value for {', '.join(each.name for each in missing)}"
+            )
 
     def has_world_for(self, claim: Claim) -> bool:
         """As a partial instance: whether it settles the claim's world, and not just some variables."""

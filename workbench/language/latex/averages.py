@@ -10,8 +10,9 @@ from workbench.language.latex import spellings
 from workbench.language.latex.clauses import shares_bounds
 from workbench.language.latex.context import names_in
 from workbench.language.latex.elementary import ElementaryFunctions
-from workbench.language.latex.expressions import Translated, multiplied
-from workbench.language.latex.symbols import Symbol, Symbols, outline, split, with_bars_paired
+from workbench.language.latex.expressions import multiplied
+from workbench.language.latex.symbols import Symbol, Symbols, outline, signs_in, split, with_bars_paired
+from workbench.precedence import Infix
 
 
 def conditioned(symbols: Symbols) -> list[Symbols]:
@@ -24,7 +25,7 @@ def conditioned(symbols: Symbols) -> list[Symbols]:
 
 
 class Averages(ElementaryFunctions):
-    def atom(self) -> Translated:
+    def atom(self) -> Infix:
         symbol = self.ahead
         if (
             symbol
@@ -37,22 +38,22 @@ class Averages(ElementaryFunctions):
                 bracket = None if symbol.below else self.advance()
                 held = (bracket,) if bracket else symbol.below
                 inside = held[0].inside if len(held) == 1 and held[0].kind == "bracket" else held
-                if any(each.is_sign(*spellings.RELATIONS) for each in inside):
+                if signs_in(inside, *spellings.RELATIONS):
                     return self.applied(
                         "indicator", symbol, [self.event(inside, symbol)], bracket or symbol.bare
                     )
             self.position = self.symbols.index(symbol)
         return super().atom()
 
-    def event(self, symbols: Symbols, place: Symbol) -> Translated:
+    def event(self, symbols: Symbols, place: Symbol) -> Infix:
         commas = tuple(
             replace(each, kind="sign", text=",") if (each.kind, each.text) == ("keyword", "and") else each
             for each in symbols
         )
         parts = split(commas, (",",))
-        if any(each.is_sign(",") for each in symbols) and any(map(shares_bounds, parts, parts[1:])):
+        if signs_in(symbols, ",") and any(map(shares_bounds, parts, parts[1:])):
             raise place.error("both bounds may hold for both names; write each name's bounds in full")
-        return Translated(" and ".join(self.chain(part, place) for part in parts))
+        return Infix(" and ".join(self.chain(part, place) for part in parts))
 
     def sees_event(self) -> bool:
         return self.sees_bracket() and self.is_event(self.symbols[self.position :][:1])
@@ -73,19 +74,19 @@ class Averages(ElementaryFunctions):
                 members.append(self.read(part, self.place).text)
         return ", ".join(members)
 
-    def given(self, bracket: Symbol) -> Translated:
+    def given(self, bracket: Symbol) -> Infix:
         """The inside of an expectation, a variance or a probability."""
         before = set(self.scope.missing)
         texts = [
             self.event(side, bracket).text
-            if any(each.is_sign(*spellings.RELATIONS) for each in side)
+            if signs_in(side, *spellings.RELATIONS)
             else self.group(side)
             if at
             else ", ".join(self.read(part, bracket).text for part in split(side, (",",)))
             for at, side in enumerate(conditioned(bracket.inside))
         ]
         self.note_random(before, texts[0])
-        return Translated(" | ".join(texts))
+        return Infix(" | ".join(texts))
 
     def note_random(self, before: set[str], averaged: str) -> None:
         """`before` are the names that lacked a range before this average."""
@@ -104,13 +105,13 @@ class Averages(ElementaryFunctions):
             )
         return in_prediction if predicts else general
 
-    def probability(self, symbol: Symbol) -> Translated:
+    def probability(self, symbol: Symbol) -> Infix:
         if not self.sees_event() or symbol.above:
             raise symbol.error("a probability is of an inequality, as in \\Pr(X \\ge t)")
         bracket = self.advance()
         return self.applied(self.averaging(symbol, "Pr", "prob"), symbol, [self.given(bracket)], bracket)
 
-    def expectation(self, symbol: Symbol) -> Translated:
+    def expectation(self, symbol: Symbol) -> Infix:
         name = self.averaging(symbol, "E", "expect")
         if self.sees_bracket():
             bracket = self.advance()

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from string import ascii_lowercase
 
 from workbench.language.latex.spellings import ITALIC_WORDS, RELATIONS
-from workbench.language.latex.symbols import Symbol, Symbols, every_symbol, outline, split
+from workbench.language.latex.symbols import Symbol, Symbols, every_symbol, outline, signs_in, split
 
 _PARTING = (",", ";", ":", "gap")
 _LEADING = ("all", "for", "if", "where", "implies", "and", "in nats", "in bits", "in prediction", "entrywise")
@@ -29,7 +29,7 @@ class Clause:
         return self.symbols[0]
 
     def has(self, *signs: str) -> bool:
-        return any(each.is_sign(*signs) for each in self.symbols)
+        return bool(signs_in(self.symbols, *signs))
 
 
 def with_italic_words(symbols: Symbols, own: set[str]) -> Symbols:
@@ -124,7 +124,7 @@ def _goes_on(last: list[Symbol], row: list[Symbol], *, indented: bool, aligned: 
 
 
 def _states(symbols: Symbols | list[Symbol]) -> bool:
-    return any(each.is_sign(*_STATING) for each in symbols)
+    return bool(signs_in(symbols, *_STATING))
 
 
 def _trimmed(symbols: Symbols, signs: tuple[str, ...]) -> Symbols:
@@ -150,9 +150,7 @@ def is_bound(symbols: Symbols) -> bool:
         for side in sides
     ]
     constant = list(map(_is_constant, sides))
-    return any(each.is_sign("in") for each in symbols) or (
-        any(named) and any(constant) and all(map(max, named, constant))
-    )
+    return bool(signs_in(symbols, "in")) or (any(named) and any(constant) and all(map(max, named, constant)))
 
 
 def is_dashed_chain(symbols: Symbols) -> bool:
@@ -180,7 +178,7 @@ def _segments(symbols: Symbols) -> Iterator[tuple[list[str], Symbols]]:
             yield from [([*(["gap"] if run else before), *inner[0][0]], inner[0][1]), *inner[1:]]
             before, run = [":"] * (not at and inner[0][0] == ["all"]), []
         elif each.is_sign("gap") and (
-            any(one.is_sign(*RELATIONS, "+", "*", "/") for one in symbols[at + 1 : at + 2])
+            signs_in(symbols[at + 1 : at + 2], *RELATIONS, "+", "*", "/")
             or (run and run[-1].is_sign(*RELATIONS, *_OPERATORS, ","))
         ):
             continue
@@ -223,11 +221,7 @@ def _continues_list(run: list[Symbol], rest: Symbols) -> bool:
     following = split(rest, (",",))
     if run[-1].is_sign("..."):
         return True
-    if (
-        any(each.is_sign("==") for each in run)
-        and "..." in map(outline, following[:3])
-        and len(following[0]) <= 2
-    ):
+    if signs_in(run, "==") and "..." in map(outline, following[:3]) and len(following[0]) <= 2:
         return (
             not any(map(_states, following[: list(map(outline, following)).index("...")]))
             and following[0][0].kind != "letter"
@@ -241,7 +235,7 @@ def _continues_list(run: list[Symbol], rest: Symbols) -> bool:
 
 def shares_bounds(first: Symbols, rest: Symbols) -> bool:
     """Whether two runs, with a comma between them, have the form of `a < x, y < b`."""
-    signs = [each.text for each in first if each.is_sign(*RELATIONS)]
+    signs = [each.text for each in signs_in(first, *RELATIONS)]
     if len(signs) != 1 or signs[0][0] not in "<>" or len(rest) < 2:
         return False
     bound, names = split(first, RELATIONS)

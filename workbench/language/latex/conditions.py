@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
-from workbench.claims.notation import ATOM
 from workbench.language.latex.clauses import is_dashed_chain
 from workbench.language.latex.context import Declared, names_in
 from workbench.language.latex.spellings import RELATIONS
 from workbench.language.latex.sums import Formulas
-from workbench.language.latex.symbols import Symbol, Symbols, outline, refuse_scripts, split
+from workbench.language.latex.symbols import Symbol, Symbols, outline, refuse_scripts, signs_in, split
+from workbench.precedence import ATOM
 
 ORDERS = ("<", "<=", ">", ">=")
 NATURALS = "naturals"
@@ -22,11 +21,6 @@ _WHOLES = {"": "integers", ">= 0": "0..inf", "> 0": "1..inf", ">= 1": "1..inf", 
 
 
 class Conditions(Formulas):
-    def listed_names(self, symbols: Symbols) -> list[str]:
-        """Of `x, y`; none where the symbols are anything else."""
-        names = [self.scope.lone_name(part) for part in split(symbols, (",",))]
-        return names if all(names) else []
-
     def listed_array(self, symbols: Symbols) -> tuple[str, str] | None:
         """The name and size of `a_1, \\dots, a_n`."""
         parts = split(symbols, (",",))
@@ -51,7 +45,7 @@ class Conditions(Formulas):
         first, last = symbols[0], symbols[-1]
         sign = outline(first.below)
         if first.font in ("blackboard", "bold") and outline(first.above) == "+":
-            sign, last = "+", replace(last, above=())
+            sign, last = "+", last.unraised
         if first.kind == "word" and len(symbols) == 2 and last.is_bracket("()"):
             inner = (
                 self.values(last.inside, last)
@@ -66,7 +60,7 @@ class Conditions(Formulas):
         elif first.font in ("blackboard", "bold") and first.text in ("R", "Z", "N"):
             element = self.number_set(first, sign)
         elif first.text == "Delta" and first.kind == "letter" and first.below:
-            if any(each.is_sign("-") for each in first.below):
+            if signs_in(first.below, "-"):
                 raise first.error(
                     "this may count the entries or the dimensions; write \\Delta_n for n entries"
                 )
@@ -107,7 +101,7 @@ class Conditions(Formulas):
 
     def bounded_names(self, symbols: Symbols) -> dict[int, list[str]]:
         """In a chain such as `0 < x \\le y`, the sides that are names with no range yet, if each link has one."""
-        signs = [each.text for each in symbols if each.is_sign(*RELATIONS)]
+        signs = [each.text for each in signs_in(symbols, *RELATIONS)]
         if not signs or {sign[0] for sign in signs} not in ({"<"}, {">"}):
             return {}
         scope = self.scope
@@ -124,7 +118,7 @@ class Conditions(Formulas):
         new = {
             at: names
             for at, side in enumerate(sides)
-            if (names := self.listed_names(side)) and all(is_new(each, side) for each in names)
+            if (names := self.scope.listed_names(side)) and all(is_new(each, side) for each in names)
         }
         if len(sides) == 2 and len(new) == 2:
             del new[1]
@@ -136,7 +130,7 @@ class Conditions(Formulas):
         self, symbols: Symbols, new: dict[int, list[str]], kind: str
     ) -> tuple[list[Declared], list[str]]:
         """The declarations that such a chain makes, and what they leave to be said as hypotheses."""
-        signs = [each.text for each in symbols if each.is_sign(*ORDERS)]
+        signs = [each.text for each in signs_in(symbols, *ORDERS)]
         parts = split(symbols, ORDERS)
         sides = [new.get(at) or [self.read(part, symbols[0]).text] for at, part in enumerate(parts)]
         fresh = [at in new for at in range(len(sides))]
@@ -225,7 +219,7 @@ class Conditions(Formulas):
             return self.dependence(last.text, split(symbols[:-1], (",",)))
         if last.kind == "keyword" and last.text == "markov":
             symbols = symbols[:-1]
-        related = any(each.is_sign(*RELATIONS) for each in symbols)
+        related = signs_in(symbols, *RELATIONS)
         if not related and (len(links := split(symbols, ("->",))) > 2 or is_dashed_chain(symbols)):
             return self.dependence("markov", links if len(links) > 2 else split(symbols, ("-",)))
         if not related and len(pair := split(symbols, ("perp",))) == 2:
@@ -239,11 +233,7 @@ class Conditions(Formulas):
         for group in groups:
             inside = group[0].inside if len(group) == 1 and group[0].is_bracket("()") else group
             for each in inside:
-                if (
-                    each.kind == "letter"
-                    and each.text[0].isupper()
-                    and not any(one.is_sign("+", "-", "*") for one in inside)
-                ):
+                if each.kind == "letter" and each.text[0].isupper() and not signs_in(inside, "+", "-", "*"):
                     self.scope.settle(self.scope.name(each), "variables")
             text = self.group(group)
             texts.append(f"({text})" if ", " in text else text)
@@ -252,7 +242,7 @@ class Conditions(Formulas):
     def defined_head(self, symbols: Symbols, others: Symbols) -> tuple[str, str] | None:
         """The name that `symbols` define, and "(", "[" or "" for its kind. `others` is the whole formula."""
         scope, sides = self.scope, split(symbols, ("==", ":="))
-        if len(sides) != 2 or any(each.is_sign(*ORDERS) for each in symbols) or not 0 < len(sides[0]) < 3:
+        if len(sides) != 2 or signs_in(symbols, *ORDERS) or not 0 < len(sides[0]) < 3:
             return None
         first = sides[0][0]
         if (
@@ -265,7 +255,7 @@ class Conditions(Formulas):
             parameters = (
                 sides[0][1].is_bracket("()")
                 and not sides[0][1].above
-                and self.listed_names(sides[0][1].inside)
+                and self.scope.listed_names(sides[0][1].inside)
             )
             return (scope.name(first), "(") if parameters else None
         stem, index = scope.stem(first), first.below[0].text if first.below else ""
@@ -281,7 +271,7 @@ class Conditions(Formulas):
         stem = scope.stem(left[0])
         scope.ended.clear()
         if len(left) == 2:
-            parameters = self.listed_names(left[1].inside)
+            parameters = self.scope.listed_names(left[1].inside)
         else:
             parameters = (
                 [each.text for each in left[0].below if each.kind == "letter"]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from workbench.claims import VECTORS
 from workbench.claims.declarations import InequalityRange, listed_declarations
-from workbench.claims.grammar import NAME, ClaimText, plain_name
+from workbench.claims.grammar import NAME, ClaimText, claim_text, plain_name, split_commas
 from workbench.claims.reader import Reader
 from workbench.errors import InputError, located
 from workbench.language.registry import vocabulary
@@ -20,17 +20,6 @@ _BRACKETED = r"\((?:[^()]|\([^()]*\))*\)"
 
 def names_in(*texts: str) -> set[str]:
     return {plain_name(name) for text in texts for name in re.findall(NAME, text)}
-
-
-def split_commas(text: str) -> list[str]:
-    parts, depth = [""], 0
-    for character in text:
-        depth += (character in "([{") - (character in ")]}")
-        if character == "," and not depth:
-            parts.append("")
-        else:
-            parts[-1] += character
-    return [part.strip() for part in parts]
 
 
 class Declared(NamedTuple):
@@ -101,7 +90,7 @@ class Context:
 
     def __add__(self, other: Context) -> Context:
         """Where both speak of a name, the second holds."""
-        renamed = {*other.defined, *(each.name for each in other.declared)}
+        renamed = other.names
         return Context(
             other.setting or self.setting,
             other.unit or self.unit,
@@ -112,10 +101,14 @@ class Context:
         )
 
     def overridden_by(self, other: Context) -> Context:
-        renamed = {*other.defined, *(each.name for each in other.declared)}
-        return (
-            replace(self, lets=tuple(each for each in self.lets if _defined(each)[0] not in renamed)) + other
-        )
+        renamed = other.names
+        kept = tuple(each for each in self.lets if _defined(each)[0] not in renamed)
+        return replace(self, lets=kept) + other
+
+    @property
+    def names(self) -> set[str]:
+        """Those that it declares or defines."""
+        return {*self.defined, *(each.name for each in self.declared)}
 
     @property
     def defined(self) -> dict[str, str]:
@@ -124,7 +117,7 @@ class Context:
 
     def needed_by(self, names: Collection[str]) -> Context:
         """Only what bears on these names."""
-        used, own = set(names), {*self.defined, *(each.name for each in self.declared)}
+        used, own = set(names), self.names
         while True:
             lets = tuple(each for each in self.lets if _defined(each)[0] in used)
             declared = tuple(each for each in self.declared if each.name in used or "measures" in each.range)
@@ -138,16 +131,7 @@ class Context:
 
     def claim(self, chain: str) -> str:
         """The text of the whole claim."""
-        declared = ", ".join(map(str, _in_order(self.declared)))
-        return "".join(
-            [
-                f"in {self.setting}: " * bool(self.setting),
-                *(f"let {each}; " for each in self.lets),
-                f"for {declared}: " * bool(declared),
-                chain,
-                f" given {' and '.join(self.given)}" * bool(self.given),
-            ]
-        )
+        return claim_text(chain, self.setting, self.lets, map(str, _in_order(self.declared)), self.given)
 
     def around(self, text: str) -> str:
         """A claim in the claim language, with all this added."""
@@ -164,18 +148,9 @@ class Context:
             ),
             given=(source.excerpt(given).removeprefix("given").strip(),) if given else (),
         )
-        own += (
-            Context(
-                declared=tuple(
-                    _declared(
-                        source.excerpt(declarations)[3:-1],
-                        {*own.defined, *self.defined, *(each.name for each in self.declared)},
-                    )
-                )
-            )
-            if declarations
-            else Context()
-        )
+        if declarations:
+            declared = _declared(source.excerpt(declarations)[3:-1], own.names | self.names)
+            own += Context(declared=tuple(declared))
         if twice := {each.name for each in own.declared} & {each.name for each in self.declared}:
             raise InputError(f"{min(twice)} is declared both in the claim and by --for")
         if self.unit or self.separately:

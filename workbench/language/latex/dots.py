@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from workbench.language.latex.symbols import Symbol, Symbols, outline
+from workbench.language.latex.symbols import Symbol, Symbols, outline, signs_in
 
 _LAST_VALUE = re.compile(r"[A-Za-z]( [-+] \d)?")
 
@@ -71,7 +71,7 @@ def without_dots(symbols: Symbols, index: str) -> Symbols:
             return symbols
         first, low = first - 1, low - 1
     start = spans[first][0]
-    negated = summed and any(each.is_sign("-") for each in symbols[max(start - 1, 0) : at])
+    negated = summed and signs_in(symbols[max(start - 1, 0) : at], "-")
     governed = not summed and start and (symbols[start - 1].kind == "word" or symbols[start - 1].is_sign("/"))
     if negated or governed or (first == dots - 1 and low > 2):
         return symbols

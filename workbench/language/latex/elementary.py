@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from workbench.language.latex import spellings
-from workbench.language.latex.expressions import Translated, multiplied
+from workbench.language.latex.expressions import multiplied
 from workbench.language.latex.letters import Letters
 from workbench.language.latex.symbols import Symbol, outline, refuse_scripts, split
+from workbench.precedence import Infix
 
 _LOGARITHMS = ("ln", "log", "lg")
 
@@ -17,18 +17,18 @@ class ElementaryFunctions(Letters):
     def sees_bracket(self, *kinds: str) -> bool:
         return self.ahead is not None and self.ahead.is_bracket(*(kinds or ("()", "[]", "{}")))
 
-    def applied(self, name: str, symbol: Symbol, arguments: list[Translated], bracket: Symbol) -> Translated:
-        refuse_scripts(replace(bracket, above=()))
+    def applied(self, name: str, symbol: Symbol, arguments: list[Infix], bracket: Symbol) -> Infix:
+        refuse_scripts(bracket.unraised)
         return self.raised(self.call(name, symbol, *arguments), bracket.above)
 
-    def prefixed(self, symbol: Symbol) -> Translated:
+    def prefixed(self, symbol: Symbol) -> Infix:
         name = spellings.PREFIX_FUNCTIONS[symbol.text]
         if symbol.above and (symbol.above[0].kind in ("sign", "bracket") or name == "exp"):
             raise symbol.above[0].error(
                 f"this may be a power of \\{symbol.text}, an inverse or an iterate; write (\\{symbol.text} x)^k"
             )
         if symbol.below and name != "log":
-            refuse_scripts(replace(symbol, above=()))
+            refuse_scripts(symbol.unraised)
         following = self.symbols[self.position : self.position + 2]
         if (
             name == "ln"
@@ -45,13 +45,13 @@ class ElementaryFunctions(Letters):
         if name in _LOGARITHMS:
             piece = self.logarithm(symbol, argument)
         elif name in spellings.COMPOSED:
-            piece = Translated(spellings.COMPOSED[name].format(argument.text))
+            piece = Infix(spellings.COMPOSED[name].format(argument.text))
         else:
             self.scope.units.exponential |= name == "exp"
             piece = self.call(name, symbol, argument)
         return self.raised(piece, symbol.above)
 
-    def logarithm(self, symbol: Symbol, argument: Translated) -> Translated:
+    def logarithm(self, symbol: Symbol, argument: Infix) -> Infix:
         units, base = self.scope.units, self.read(symbol.below, symbol) if symbol.below else None
         if symbol.text == "lg":
             raise symbol.error("\\lg may be to base 2 or to base 10; write \\log_2 or \\log_{10}")
@@ -67,9 +67,9 @@ class ElementaryFunctions(Letters):
         units.doubt = f"the formula also has a logarithm to base {base.text}"
         if base.text == "2":
             return self.call("log2", symbol, argument)
-        return Translated(f"({self.call('ln', symbol, argument).text}/ln({base.text}))")
+        return Infix(f"({self.call('ln', symbol, argument).text}/ln({base.text}))")
 
-    def argument(self, function: Symbol) -> Translated:
+    def argument(self, function: Symbol) -> Infix:
         """Of a function such as \\ln: a bracket, or else one factor, where nothing after it could belong to it too."""
         command = f"\\{function.text}"
         if self.sees_bracket():

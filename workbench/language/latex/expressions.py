@@ -3,16 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import Self
 
-from workbench.claims.notation import ATOM, POWER, PRODUCT, SIGNED, SUM
 from workbench.errors import InputError
 from workbench.language.latex.context import names_in
 from workbench.language.latex.dots import without_dots
 from workbench.language.latex.names import LetterScope
 from workbench.language.latex.spellings import RELATIONS
-from workbench.language.latex.symbols import Symbol, Symbols, outline, refuse_scripts, split, with_bars_paired
+from workbench.language.latex.symbols import (
+    Symbol,
+    Symbols,
+    outline,
+    refuse_scripts,
+    signs_in,
+    split,
+    with_bars_paired,
+)
 from workbench.language.latex.units import IN_NATS
+from workbench.precedence import ATOM, POWER, PRODUCT, SIGNED, SUM, Infix
 from workbench.reals import FUNCTIONS
 
 _ENTRYWISE = {*FUNCTIONS, "log2", "hb", "kl", "indicator"}
@@ -27,22 +35,10 @@ _UNEXPECTED = {
 }
 
 
-class Translated(NamedTuple):
-    """Text of the claim language, with how tightly it binds."""
-
-    text: str
-    binding: int = ATOM
-
-    def at(self, binding: int) -> str:
-        return self.text if self.binding >= binding else f"({self.text})"
-
-
-def multiplied(factors: Sequence[Translated]) -> Translated:
+def multiplied(factors: Sequence[Infix]) -> Infix:
     first, *rest = factors
     return (
-        Translated("*".join([first.at(PRODUCT), *(each.at(POWER) for each in rest)]), PRODUCT)
-        if rest
-        else first
+        Infix("*".join([first.at(PRODUCT), *(each.at(POWER) for each in rest)]), PRODUCT) if rest else first
     )
 
 
@@ -57,7 +53,7 @@ class ArithmeticReader:
     def within(self, symbols: Symbols, place: Symbol) -> Self:
         return type(self)(self.scope, symbols, place)
 
-    def read(self, symbols: Symbols, place: Symbol) -> Translated:
+    def read(self, symbols: Symbols, place: Symbol) -> Infix:
         return self.within(symbols, place).whole()
 
     @property
@@ -80,7 +76,7 @@ class ArithmeticReader:
     def unexpected(self, symbol: Symbol) -> InputError:
         return symbol.error(_UNEXPECTED.get(symbol.text, f"{symbol.token.text} cannot stand here"))
 
-    def whole(self) -> Translated:
+    def whole(self) -> Infix:
         for sign, name in (("wedge", "min"), ("vee", "max")):
             parts = split(self.symbols, (sign,))
             if len(parts) > 1 and all(len(part) == 1 for part in parts):
@@ -91,7 +87,7 @@ class ArithmeticReader:
         return total
 
     def chain(self, symbols: Symbols, place: Symbol) -> str:
-        signs = [each for each in symbols if each.is_sign(*RELATIONS)]
+        signs = signs_in(symbols, *RELATIONS)
         if not signs:
             raise (symbols[0] if symbols else place).error("a relation such as \\le is missing")
         text, terms = "", []
@@ -106,16 +102,16 @@ class ArithmeticReader:
         self.scope.units.note_terms(terms)
         return text
 
-    def sum(self) -> Translated:
+    def sum(self) -> Infix:
         total = self.term()
         self.terms.append(total.text)
         while self.sees("+", "-"):
             sign, term = self.operator().text, self.term()
             self.terms.append(term.text)
-            total = Translated(f"{total.text} {sign} {term.at(PRODUCT)}", SUM)
+            total = Infix(f"{total.text} {sign} {term.at(PRODUCT)}", SUM)
         return total
 
-    def term(self) -> Translated:
+    def term(self) -> Infix:
         total = self.signed()
         while (self.sees("*", "/") and not self.ends_term(self.position + 1)) or self.starts_factor():
             sign = self.operator() if self.sees("*", "/") else None
@@ -131,9 +127,9 @@ class ArithmeticReader:
                 total = self.quotient(total, factor)
         return total
 
-    def quotient(self, top: Translated, bottom: Translated) -> Translated:
+    def quotient(self, top: Infix, bottom: Infix) -> Infix:
         self.scope.units.note_divisor(bottom.text)
-        return Translated(f"{top.at(PRODUCT)}/{bottom.at(POWER)}", PRODUCT)
+        return Infix(f"{top.at(PRODUCT)}/{bottom.at(POWER)}", PRODUCT)
 
     def note_factor(self, factor: Symbols) -> None:
         """A factor, other than the first, of the term being read."""
@@ -174,17 +170,17 @@ class ArithmeticReader:
             if (before.text, outline([symbol])) == ("1", "e"):
                 raise symbol.error("write a power of ten as 10^{-9}")
 
-    def signed(self) -> Translated:
+    def signed(self) -> Infix:
         if not self.sees("+", "-"):
             return self.factor()
         sign, factor = self.operator().text, self.signed()
         if sign == "+":
             return factor
         if self.symbols[self.position - 1].kind == "frac" and factor.binding == PRODUCT:
-            return Translated(f"-{factor.text}", PRODUCT)
-        return Translated(f"-{factor.at(POWER)}", SIGNED)
+            return Infix(f"-{factor.text}", PRODUCT)
+        return Infix(f"-{factor.at(POWER)}", SIGNED)
 
-    def factor(self) -> Translated:
+    def factor(self) -> Infix:
         piece = self.atom()
         if self.sees("!"):
             mark = self.advance()
@@ -198,12 +194,12 @@ class ArithmeticReader:
             piece = self.raised(self.call("factorial", mark, piece), mark.above)
         return piece
 
-    def needs_whole(self, piece: Translated) -> None:
+    def needs_whole(self, piece: Infix) -> None:
         """Only sums of names settle their kind: `floor(x)` is whole for any x."""
         if "(" not in piece.text:
             self.scope.whole |= names_in(piece.text)
 
-    def call(self, name: str, symbol: Symbol, *arguments: Translated) -> Translated:
+    def call(self, name: str, symbol: Symbol, *arguments: Infix) -> Infix:
         if self.scope.is_own(name):
             raise symbol.error(f"this needs the function {name}, which your own {name} hides; rename that")
         if name not in _ENTRYWISE and not (name in ("min", "max") and len(arguments) > 1):
@@ -212,10 +208,10 @@ class ArithmeticReader:
         if name in IN_NATS:
             self.scope.units.entropies.append(symbol)
             if self.scope.units.stated == "bits":
-                return Translated(f"{text}/ln(2)", PRODUCT)
-        return Translated(text)
+                return Infix(f"{text}/ln(2)", PRODUCT)
+        return Infix(text)
 
-    def raised(self, base: Translated, above: Symbols) -> Translated:
+    def raised(self, base: Infix, above: Symbols) -> Infix:
         if not above:
             return base
         first = above[0]
@@ -225,24 +221,24 @@ class ArithmeticReader:
             )
         exponent = self.read(above, first)
         self.scope.units.note_power(base.text, exponent.text)
-        return Translated(f"{base.at(ATOM)}^{exponent.at(SIGNED)}", POWER)
+        return Infix(f"{base.at(ATOM)}^{exponent.at(SIGNED)}", POWER)
 
-    def atom(self) -> Translated:
+    def atom(self) -> Infix:
         symbol = self.advance()
         if symbol.is_bracket("()", "[]") and (
             outline(symbol.below) == "+" or (outline(symbol.above) == "+" and not symbol.below)
         ):
-            positive = self.call("max", symbol, self.read(symbol.inside, symbol), Translated("0"))
+            positive = self.call("max", symbol, self.read(symbol.inside, symbol), Infix("0"))
             return self.raised(positive, symbol.above if symbol.below else ())
         if symbol.below:
             raise symbol.below[0].error("a subscript is read only on a letter, a norm, a sum or a logarithm")
         return self.raised(self.unnamed(symbol), symbol.above)
 
-    def unnamed(self, symbol: Symbol) -> Translated:
+    def unnamed(self, symbol: Symbol) -> Infix:
         if symbol.kind == "number" and symbol.font in ("", "upright"):
-            return Translated(symbol.text)
+            return Infix(symbol.text)
         if symbol.is_sign("inf"):
-            return Translated("inf")
+            return Infix("inf")
         if symbol.kind == "bracket":
             return self.bracket(symbol)
         if symbol.kind not in ("frac", "binom", "root"):
@@ -258,14 +254,14 @@ class ArithmeticReader:
             return self.call("sqrt", symbol, first)
         second = self.read(symbol.parts[1], symbol)
         if symbol.kind == "root":
-            return Translated(f"{first.at(ATOM)}^(1/{second.at(POWER)})", POWER)
+            return Infix(f"{first.at(ATOM)}^(1/{second.at(POWER)})", POWER)
         if symbol.kind == "frac":
             return self.quotient(first, second)
         self.needs_whole(first)
         self.needs_whole(second)
         return self.call("binomial", symbol, first, second)
 
-    def bracket(self, symbol: Symbol) -> Translated:
+    def bracket(self, symbol: Symbol) -> Infix:
         if symbol.text == "angle":
             pair = self.arguments(symbol)
             if len(pair) != 2:
@@ -287,7 +283,7 @@ class ArithmeticReader:
         inner = self.read(symbol.inside, symbol)
         return self.call(symbol.text, symbol, inner) if symbol.text in ("floor", "ceil") else inner
 
-    def between_bars(self, symbol: Symbol) -> Translated:
+    def between_bars(self, symbol: Symbol) -> Infix:
         scope, name = self.scope, self.scope.lone_name(symbol.inside)
         if name.endswith("_cal") and not scope.is_own(name):
             values = scope.declared[name[:-4]].range if scope.is_random(name[:-4]) else ""
@@ -297,9 +293,9 @@ class ArithmeticReader:
                     f"the size of this set is unknown; declare `K in 1..inf, {letter} in variables(1..K)`, or `let "
                     f"{name} = ...`"
                 )
-            return Translated(values.removeprefix("variables(1..")[:-1], SUM)
+            return Infix(values.removeprefix("variables(1..")[:-1], SUM)
         if name.endswith("_cal"):
-            return Translated(name)
+            return Infix(name)
         if scope.is_random(name) and scope.letters & {"H", "I"}:
             raise symbol.error(
                 f"|{name}| may be an absolute value or the size of an alphabet; write |\\mathcal{{{name}}}| for "
@@ -307,5 +303,5 @@ class ArithmeticReader:
             )
         return self.call("abs", symbol, self.read(symbol.inside, symbol))
 
-    def arguments(self, bracket: Symbol, signs: Sequence[str] = (",",)) -> list[Translated]:
+    def arguments(self, bracket: Symbol, signs: Sequence[str] = (",",)) -> list[Infix]:
         return [self.read(part, bracket) for part in split(bracket.inside, signs)]

@@ -9,18 +9,17 @@ from workbench.claims import Node
 from workbench.language.latex import spellings
 from workbench.language.latex.averages import Averages, conditioned
 from workbench.language.latex.context import names_in
-from workbench.language.latex.expressions import Translated
 from workbench.language.latex.names import LetterScope
-from workbench.language.latex.symbols import Symbol, Symbols, outline, refuse_scripts, split
+from workbench.language.latex.symbols import Symbol, Symbols, outline, refuse_scripts, signs_in, split
+from workbench.precedence import Infix
 
-_DIVERGENCES = {
-    "KL": "KL D D_{KL} D_{kl} d_{KL} calD Div",
-    "TV": "TV d_{TV} D_{TV} delta_{TV} d_{tv}",
-    "JS": "JS JSD D_{JS}",
-    "chi2": "chi^{2} D_{chi^{2}}",
-    "hellinger2": "Hel^{2}",
-}
-DIVERGENCES = {spelling: name for name, group in _DIVERGENCES.items() for spelling in group.split()}
+DIVERGENCES = spellings.by_spelling(
+    KL="KL D D_{KL} D_{kl} d_{KL} calD Div",
+    TV="TV d_{TV} D_{TV} delta_{TV} d_{tv}",
+    JS="JS JSD D_{JS}",
+    chi2="chi^{2} D_{chi^{2}}",
+    hellinger2="Hel^{2}",
+)
 _BY_SYMBOL = {
     "Gamma": "gamma",
     "psi": "digamma",
@@ -33,7 +32,7 @@ _MOMENTS = {"Var": "Var", "var": "Var", "V": "Var", "Cov": "Cov", "cov": "Cov"}
 _BERNOULLI = re.compile("Ber(n(oulli)?)?")
 
 
-def head(symbol: Symbol) -> str:
+def compact_outline(symbol: Symbol) -> str:
     return outline([symbol]).replace(" ", "")
 
 
@@ -52,16 +51,19 @@ def settle_kinds(scope: LetterScope, symbols: Symbols) -> None:
     for symbol, bracket in zip(symbols, (*symbols[1:], None), strict=False):
         for part in (*symbol.parts, symbol.below, symbol.above):
             settle_kinds(scope, part)
-        if symbol.is_bracket("||") and head(replace(symbol, parts=(), above=())).upper() == "||_{TV}":
+        if (
+            symbol.is_bracket("||")
+            and compact_outline(replace(symbol, parts=(), above=())).upper() == "||_{TV}"
+        ):
             for part in split(symbol.inside, ("-",)):
                 scope.settle(scope.lone_name(part), "distributions")
         if bracket is None or not bracket.is_bracket("()", "[]") or scope.is_own(scope.name(symbol)):
             continue
-        if head(symbol) in DIVERGENCES or (symbol.text == "D" and symbol.below):
+        if compact_outline(symbol) in DIVERGENCES or (symbol.text == "D" and symbol.below):
             if len(parts := divergence_arguments(bracket)) == 2:
                 for part in parts:
                     scope.settle(scope.lone_name(part), "distributions")
-        elif head(symbol) in ("H", "I"):
+        elif compact_outline(symbol) in ("H", "I"):
             for part in split(bracket.inside, (",", ";", ":", "|", "mid", "wedge")):
                 names = [scope.name(each) for each in part]
                 if all(re.fullmatch(r"[A-Z](_\w+)?", name) for name in names) and not (
@@ -72,16 +74,16 @@ def settle_kinds(scope: LetterScope, symbols: Symbols) -> None:
 
 
 class FunctionReader(Averages):
-    def named(self, symbol: Symbol) -> Translated:
+    def named(self, symbol: Symbol) -> Infix:
         scope, name = self.scope, self.scope.name(symbol)
         if scope.defined.get(name) == "(" and not scope.index(name):
             if not self.sees_bracket("()", "[]") or outline(symbol.above).startswith("-"):
                 raise symbol.error(f"{name} is a function; write {name}(...)")
             scope.require_limits()
             bracket = self.advance()
-            refuse_scripts(replace(bracket, above=()))
+            refuse_scripts(bracket.unraised)
             text = ", ".join(each.text for each in self.arguments(bracket, (",", "||", ";")))
-            return self.raised(self.raised(Translated(f"{name}({text})"), symbol.above), bracket.above)
+            return self.raised(self.raised(Infix(f"{name}({text})"), symbol.above), bracket.above)
         if (symbol.text == "P" and self.sees_event()) or symbol.text in ("Pr", "Prob"):
             return self.probability(symbol)
         if symbol.kind == "word" and symbol.text in spellings.PREFIX_FUNCTIONS and not scope.is_own(name):
@@ -104,11 +106,11 @@ class FunctionReader(Averages):
             return piece
         return super().named(symbol)
 
-    def known_call(self, symbol: Symbol) -> Translated | None:
-        bracket, plain = self.symbols[self.position], head(replace(symbol, above=()))
-        powered = head(symbol) not in DIVERGENCES
-        key = plain if powered else head(symbol)
-        key = "D" if key == "d" and any(each.is_sign("||") for each in bracket.inside) else key
+    def known_call(self, symbol: Symbol) -> Infix | None:
+        bracket, plain = self.symbols[self.position], compact_outline(symbol.unraised)
+        powered = compact_outline(symbol) not in DIVERGENCES
+        key = plain if powered else compact_outline(symbol)
+        key = "D" if key == "d" and signs_in(bracket.inside, "||") else key
         parts = divergence_arguments(bracket)
         if (
             key in ("O", "o", "calO", "Omega", "Theta", "omega", "O_tilde", "calO_tilde")
@@ -158,7 +160,7 @@ class FunctionReader(Averages):
             self.applied(name, symbol, arguments, self.advance()), symbol.above if powered else ()
         )
 
-    def has_vector(self, pieces: list[Translated]) -> bool:
+    def has_vector(self, pieces: list[Infix]) -> bool:
         scope = self.scope
         scope.require_limits()
         rows = re.findall(r"(\w+)\[[^],]*\]", " ".join(each.text for each in pieces))
@@ -173,7 +175,7 @@ class FunctionReader(Averages):
             for name in names
         ) or any("law(" in each.text for each in pieces)
 
-    def order(self, symbol: Symbol) -> Translated:
+    def order(self, symbol: Symbol) -> Infix:
         if outline(symbol.below) not in ("alpha", "beta", "lambda") and symbol.below[0].kind not in (
             "number",
             "frac",
@@ -181,7 +183,7 @@ class FunctionReader(Averages):
             raise symbol.error("this subscript is not known; Renyi's order is \\alpha or a number")
         return self.read(symbol.below, symbol)
 
-    def entropy(self, symbol: Symbol, bracket: Symbol) -> tuple[str, list[Translated]]:
+    def entropy(self, symbol: Symbol, bracket: Symbol) -> tuple[str, list[Infix]]:
         scope, sides = self.scope, conditioned(bracket.inside)
         groups = split(sides[0], (";", ":", "wedge") if symbol.text == "I" else (";", ":"))
         for each in bracket.inside:
@@ -207,7 +209,7 @@ class FunctionReader(Averages):
             or len(sides) > 1
             or (any(each.random for each in scope.declared.values()) and names_in(text) & set(scope.defined))
         ):
-            return symbol.text, [Translated(text)]
+            return symbol.text, [Infix(text)]
         if set(scope.missing) - before:
             raise symbol.error(
                 f"{symbol.text}({text}) may be of a number, a distribution or a random variable; declare its "
@@ -219,9 +221,9 @@ class FunctionReader(Averages):
             raise symbol.error(
                 "h(...) is not defined; add `let h(x) = ...`, or write h_b for the binary entropy"
             )
-        return "entropy" if self.has_vector([Translated(text)]) else "hb", [Translated(text)]
+        return "entropy" if self.has_vector([Infix(text)]) else "hb", [Infix(text)]
 
-    def norm(self, symbol: Symbol) -> Translated:
+    def norm(self, symbol: Symbol) -> Infix:
         if (
             outline(symbol.below).replace(" ", "").upper() == "TV"
             and len(pair := split(symbol.inside, ("-",))) == 2

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from workbench.claims import PREDICTION, Node
-from workbench.claims.notation import ATOM, POWER
 from workbench.language.latex.context import names_in
-from workbench.language.latex.expressions import ArithmeticReader, Translated
+from workbench.language.latex.expressions import ArithmeticReader
 from workbench.language.latex.names import NeedsLimits
 from workbench.language.latex.symbols import Symbol, Symbols, outline, split
+from workbench.precedence import ATOM, POWER, Infix
 
 
 class Letters(ArithmeticReader):
-    def atom(self) -> Translated:
+    def atom(self) -> Infix:
         if found := self.scope.quantity(self.symbols[self.position : self.position + 2]):
             name, count, power = found
             self.position += count
             self.refuse_application(self.symbols[self.position - 1], name)
-            return self.raised(Translated(name), power)
+            return self.raised(Infix(name), power)
         symbol = self.ahead
         if symbol and symbol.kind in ("letter", "word"):
             return self.named(self.advance())
@@ -24,7 +24,7 @@ class Letters(ArithmeticReader):
             return self.raised(self.norm(self.advance()), symbol.above)
         return super().atom()
 
-    def named(self, symbol: Symbol) -> Translated:
+    def named(self, symbol: Symbol) -> Infix:
         scope = self.scope
         stem, name = scope.stem(symbol), scope.name(symbol)
         if name == "e" and (symbol.font == "upright" or not scope.is_own("e")):
@@ -32,7 +32,7 @@ class Letters(ArithmeticReader):
             return (
                 self.call("exp", symbol, self.read(symbol.above, symbol))
                 if symbol.above
-                else Translated("exp(1)" if scope.is_own("e") else "e")
+                else Infix("exp(1)" if scope.is_own("e") else "e")
             )
         if name == "e" and symbol.above and not outline(symbol.above).isdigit():
             raise symbol.error(
@@ -110,7 +110,7 @@ class Letters(ArithmeticReader):
             for each in following
         )
 
-    def variable(self, symbol: Symbol, name: str) -> Translated:
+    def variable(self, symbol: Symbol, name: str) -> Infix:
         scope = self.scope
         if index := scope.index(name):
             if index.entrywise:
@@ -126,14 +126,14 @@ class Letters(ArithmeticReader):
             scope.lacks(name, symbol)
         if not index:
             scope.free.add(name)
-        return Translated(name)
+        return Infix(name)
 
     def is_built_in(self, name: str) -> bool:
         if name == "N" and not self.scope.setting:
             return any(each.range == "distributions" for each in self.scope.declared.values())
         return isinstance(self.scope.vocabulary.get(name), Node)
 
-    def entry(self, symbol: Symbol, stem: str, below: Symbols) -> Translated:
+    def entry(self, symbol: Symbol, stem: str, below: Symbols) -> Infix:
         scope, sizes = self.scope, self.scope.sizes(stem)
         parts = _positions(below, len(sizes))
         for size, part in zip(sizes, parts, strict=False):
@@ -150,7 +150,7 @@ class Letters(ArithmeticReader):
             if index is not scope.indices[-1] or len(sizes) > 1 or scope.defined.get(stem) == "[":
                 raise NeedsLimits
             index.uses += 1
-            return Translated(stem)
+            return Infix(stem)
         if (
             len(parts) == 1
             and len(below) > 1
@@ -163,7 +163,7 @@ class Letters(ArithmeticReader):
         positions = [self.read(part, symbol) for part in parts]
         for each in positions:
             self.needs_whole(each)
-        return Translated(f"{stem}[{', '.join(each.text for each in positions)}]")
+        return Infix(f"{stem}[{', '.join(each.text for each in positions)}]")
 
     def refuse_application(self, symbol: Symbol, name: str) -> None:
         """`x(1 - x)` is a product, but `f(x)` is none."""
@@ -180,7 +180,7 @@ class Letters(ArithmeticReader):
                 "or put \\cdot before the bracket"
             )
 
-    def norm(self, symbol: Symbol) -> Translated:
+    def norm(self, symbol: Symbol) -> Infix:
         order = outline(symbol.below).replace(" ", "").removeprefix("ell_{").removesuffix("}")
         if not order:
             raise symbol.error("which norm is this? Write \\|x\\|_1, \\|x\\|_2 or \\|x\\|_\\infty")
@@ -197,11 +197,9 @@ class Letters(ArithmeticReader):
         if order in ("1", "inf"):
             return self.call("sum" if order == "1" else "max", symbol, sizes)
         if order == "2":
-            return self.call(
-                "sqrt", symbol, self.call("sum", symbol, Translated(f"{inner.at(ATOM)}^2", POWER))
-            )
+            return self.call("sqrt", symbol, self.call("sum", symbol, Infix(f"{inner.at(ATOM)}^2", POWER)))
         power = self.read(symbol.below, symbol).at(ATOM)
-        return Translated(f"sum({sizes.text}^{power})^(1/{power})", POWER)
+        return Infix(f"sum({sizes.text}^{power})^(1/{power})", POWER)
 
     def suggest(self, name: str, values: str) -> None:
         if name in self.scope.missing:

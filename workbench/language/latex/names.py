@@ -12,13 +12,7 @@ from workbench.claims import PREDICTION, VECTORS, Node
 from workbench.claims.reader import Meaning, UnknownName
 from workbench.language.latex.context import Context, Declared
 from workbench.language.latex.scanner import read_symbols
-from workbench.language.latex.symbols import (
-    Symbol,
-    Symbols,
-    every_symbol,
-    outline,
-    with_bars_paired,
-)
+from workbench.language.latex.symbols import Symbol, Symbols, every_symbol, outline, split, with_bars_paired
 from workbench.language.latex.tokens import LatexText, tokenize
 from workbench.language.latex.units import Units
 from workbench.language.registry import vocabulary
@@ -159,6 +153,11 @@ class LetterScope:
     def lone_name(self, symbols: Symbols) -> str:
         return self.name(symbols[0]) if len(symbols) == 1 and not symbols[0].above else ""
 
+    def listed_names(self, symbols: Symbols) -> list[str]:
+        """The names in a list such as `x, y`; none where the symbols are anything else."""
+        names = [self.lone_name(part) for part in split(symbols, (",",))]
+        return names if all(names) else []
+
     def settle(self, name: str, values: str) -> None:
         """Give a name the only range that its use allows."""
         if name and not self.is_own(name) and not (self.setting and name in self.vocabulary):
@@ -206,9 +205,7 @@ class LetterScope:
             if len(symbols) < count or not table:
                 continue
             *first, last = symbols[:count]
-            unraised = outline(
-                [*first, Symbol(last.kind, last.text, last.token, last.parts, last.font, last.below)]
-            )
+            unraised = outline([*first, last.unraised])
             for key, power in ((outline(symbols[:count]), ()), (unraised, last.above)):
                 if key in table and not self._is_taken(symbols[0], table[key]):
                     return table[key], count, power
@@ -241,10 +238,7 @@ class LetterScope:
                 or (each.kind == "letter" and not each.below and self.is_own(each.text))
             ):
                 continue
-            keys = (
-                outline([each]),
-                outline([Symbol(each.kind, each.text, each.token, each.parts, each.font, each.below)]),
-            )
+            keys = outline([each]), outline([each.unraised])
             if known := next((table[key] for key in keys if key in table), name if name in special else ""):
                 if each.kind == "word" or (known != "step" and re.search(r"_.*(mu|xi|rho|Delta)", keys[0])):
                     return True

@@ -5,21 +5,12 @@ from __future__ import annotations
 import re
 
 from workbench.claims import PREDICTION
-from workbench.language.latex.clauses import (
-    Clause,
-    clauses,
-    is_condition,
-)
+from workbench.language.latex.clauses import Clause, clauses, is_condition
 from workbench.language.latex.conditions import NATURALS, ORDERS, Conditions
 from workbench.language.latex.context import Context, Declared, names_in
 from workbench.language.latex.names import LetterScope
 from workbench.language.latex.sums import Limits
-from workbench.language.latex.symbols import (
-    Symbols,
-    every_symbol,
-    outline,
-    split,
-)
+from workbench.language.latex.symbols import Symbols, every_symbol, outline, split
 
 
 class Quantifiers:
@@ -96,10 +87,9 @@ class Quantifiers:
         return next(at for at, each in enumerate(self.clauses) if each.role == "claim")
 
     def _indices(self, clause: Clause) -> list[Limits]:
-        reader = self.reader
         if not is_condition(clause.symbols):
             subscripts = names_in(*(outline(each.below) for each in every_symbol(self.symbols)))
-            names = reader.listed_names(clause.symbols)
+            names = self.scope.listed_names(clause.symbols)
             return [(name, "", "") for name in names] if subscripts.issuperset(names) else []
         names, ends = self._counted(clause)
         return [(name, *ends) for name in names] if ends and ends[1] != "inf" else []
@@ -107,7 +97,7 @@ class Quantifiers:
     def _counted(self, clause: Clause) -> tuple[list[str], tuple[str, str] | None]:
         """The names and ends of `k \\in [n]` or `k = 1, \\dots, n`."""
         sides = split(clause.symbols, ("in", "=="))
-        if len(sides) != 2 or not (names := self.reader.listed_names(sides[0])):
+        if len(sides) != 2 or not (names := self.scope.listed_names(sides[0])):
             return [], None
         with self.scope.unchecked():
             if clause.has("in"):
@@ -119,7 +109,7 @@ class Quantifiers:
         scope, reader = self.scope, self.reader
         for clause in others:
             if clause.has("in") or self._counted(clause)[1]:
-                names = reader.listed_names(untyped(split(clause.symbols, ("in", "=="))[0])[0])
+                names = self.scope.listed_names(untyped(split(clause.symbols, ("in", "=="))[0])[0])
                 if names and not any(
                     scope.is_own(each) or scope.is_indexed(each.partition("_")[0]) for each in names
                 ):
@@ -149,7 +139,7 @@ class Quantifiers:
             if (
                 not is_condition(symbols)
                 and untyped(clause.symbols)[1]
-                and (names := reader.listed_names(symbols))
+                and (names := self.scope.listed_names(symbols))
             ):
                 self.members[clause] = names
                 scope.declared.update({name: Declared(name, untyped(clause.symbols)[1]) for name in names})

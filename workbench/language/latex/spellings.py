@@ -3,11 +3,12 @@
 from workbench.claims.grammar import GREEK
 
 
-def _table(**groups: str) -> dict[str, str]:
+def by_spelling(**groups: str) -> dict[str, str]:
+    """From each meaning and its spellings, with spaces between them, to the meaning of each spelling."""
     return {spelling: meaning for meaning, spellings in groups.items() for spelling in spellings.split()}
 
 
-SIGNS = _table(
+SIGNS = by_spelling(
     **{
         "<=": r"\le \leq \leqslant \leqq ≤ ⩽",
         ">=": r"\ge \geq \geqslant \geqq ≥ ⩾",
@@ -44,7 +45,7 @@ SIGNS = _table(
     }
 )
 RELATIONS = ("<=", ">=", "<", ">", "==", ":=", "!=")
-KEYWORD_SIGNS = _table(
+KEYWORD_SIGNS = by_spelling(
     all=r"\forall ∀", implies=r"\implies \Rightarrow \Longrightarrow ⇒ ⟹", **{"and": r"\land"}
 )
 LETTERS = {
@@ -54,7 +55,7 @@ LETTERS = {
     "ε": "varepsilon",
     "\\ell": "ell",
 }
-OPENING = _table(
+OPENING = by_spelling(
     **{
         "(": "(",
         "[": r"[ \lbrack",
@@ -66,7 +67,7 @@ OPENING = _table(
         "||": r"\lVert",
     }
 )
-CLOSING = _table(
+CLOSING = by_spelling(
     **{
         ")": ")",
         "]": r"] \rbrack",
@@ -78,14 +79,14 @@ CLOSING = _table(
         "||": r"\rVert",
     }
 )
-FONTS = _table(
+FONTS = by_spelling(
     upright=r"\mathrm \operatorname \mathsf \mathit \mathtt \rm \sf \it \mathop",
     bold=r"\mathbf \boldsymbol \bm \bf \pmb \vec",
     blackboard=r"\mathbb \mathds \mathbbm \Bbb",
     cal=r"\mathcal \mathscr \cal",
 )
 FONT_SWITCHES = (r"\rm", r"\sf", r"\it", r"\bf", r"\cal")
-ACCENTS = _table(hat=r"\hat \widehat", bar=r"\bar \overline", tilde=r"\tilde \widetilde")
+ACCENTS = by_spelling(hat=r"\hat \widehat", bar=r"\bar \overline", tilde=r"\tilde \widetilde")
 TEXTS = [
     r"\text",
     r"\mbox",
@@ -99,7 +100,7 @@ TEXTS = [
     r"\emph",
     r"\textsc",
 ]
-FRACTIONS = _table(frac=r"\frac \tfrac \dfrac \cfrac \nicefrac \sfrac", binom=r"\binom \tbinom \dbinom")
+FRACTIONS = by_spelling(frac=r"\frac \tfrac \dfrac \cfrac \nicefrac \sfrac", binom=r"\binom \tbinom \dbinom")
 SPACES = {
     "~",
     "\\ ",
@@ -186,7 +187,7 @@ CUSTOMARY = {
 }
 """Macros that most authors define alike, for a formula that is pasted without its preamble."""
 
-PREFIX_FUNCTIONS = _table(
+PREFIX_FUNCTIONS = by_spelling(
     ln="ln", log="log", lg="lg", exp="exp", sin="sin", cos="cos", tan="tan", sinh="sinh", cosh="cosh", tanh="tanh",
     atan="arctan atan", cot="cot", coth="coth", sec="sec", csc="csc",
 )  # fmt: skip
@@ -198,7 +199,7 @@ COMPOSED = {
     "sec": "(1/cos({0}))",
     "csc": "(1/sin({0}))",
 }
-BINDERS = _table(sum="sum", prod="prod", min="min inf", max="max sup")
+BINDERS = by_spelling(sum="sum", prod="prod", min="min inf", max="max sup")
 OPERATOR_WORDS = (*PREFIX_FUNCTIONS, *BINDERS, "Pr")
 """Those that LaTeX has a command for."""
 ITALIC_WORDS = ("KL", "TV", "JS", "Var", "Cov", "Pr", "log", "ln", "exp", "max", "min", "erfc", "erf")

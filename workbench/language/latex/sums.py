@@ -7,11 +7,11 @@ from contextlib import suppress
 
 from workbench.claims import PREDICTION
 from workbench.language.latex.context import names_in
-from workbench.language.latex.expressions import Translated
 from workbench.language.latex.functions import FunctionReader
 from workbench.language.latex.names import BoundIndex, NeedsLimits
 from workbench.language.latex.spellings import BINDERS, PREFIX_FUNCTIONS
-from workbench.language.latex.symbols import Symbol, Symbols, every_symbol, outline, split
+from workbench.language.latex.symbols import Symbol, Symbols, every_symbol, outline, signs_in, split
+from workbench.precedence import Infix
 
 Limits = tuple[str, str, str]
 """An index with its first and last value, which are "" where it runs over whole vectors."""
@@ -23,7 +23,7 @@ class Formulas(FunctionReader):
     summing: tuple[tuple[Symbol, str], ...] = ()
     """The signs whose terms are being read, each with its index."""
 
-    def named(self, symbol: Symbol) -> Translated:
+    def named(self, symbol: Symbol) -> Infix:
         if symbol.kind != "word" or symbol.text not in BINDERS:
             return super().named(symbol)
         name = BINDERS[symbol.text]
@@ -47,7 +47,7 @@ class Formulas(FunctionReader):
     def is_over_steps(self, symbol: Symbol) -> bool:
         return (outline(symbol.below), outline(symbol.above)) in (("t", ""), ("t == 1", "n"))
 
-    def over_steps(self, symbol: Symbol) -> Translated:
+    def over_steps(self, symbol: Symbol) -> Infix:
         following = self.ahead
         if following and following.text == "E" and following.font:
             self.averaging(self.advance(), "", "")
@@ -81,11 +81,7 @@ class Formulas(FunctionReader):
 
     def limits(self, symbol: Symbol) -> Iterator[Limits]:
         below = symbol.below
-        if (
-            any(each.is_sign("==") for each in below)
-            and len(parts := split(below, ("==",))) == 2
-            and symbol.above
-        ):
+        if signs_in(below, "==") and len(parts := split(below, ("==",))) == 2 and symbol.above:
             low, high = self.limit(parts[1], symbol), self.limit(symbol.above, symbol)
             yield from ((name, low, high) for name in self.index_names(parts[0], symbol))
         elif symbol.above:
@@ -99,7 +95,7 @@ class Formulas(FunctionReader):
                     "a variable"
                 )
             yield from ((name, *ends) for name in self.index_names(parts[0], symbol))
-        elif signs := [each.text for each in below if each.is_sign("<", "<=")]:
+        elif signs := [each.text for each in signs_in(below, "<", "<=")]:
             first, *middle, last = split(below, ("<", "<="))
             if not middle:
                 yield from self.limits_below(symbol, first, last, strict=signs[0] == "<")
@@ -125,8 +121,7 @@ class Formulas(FunctionReader):
         return [(name, "", self.limit(last, symbol) + " - 1" * strict)]
 
     def index_names(self, symbols: Symbols, place: Symbol) -> list[str]:
-        names = [self.scope.lone_name(part) for part in split(symbols, (",",))]
-        if not all(names):
+        if not (names := self.scope.listed_names(symbols)):
             raise place.error("these limits cannot be read; write them as _{i=1}^{n}")
         return names
 
@@ -160,7 +155,7 @@ class Formulas(FunctionReader):
                 raise place.error("a list with dots must go up by ones")
         return starts[0] if starts else "-inf", high
 
-    def gathered(self, symbol: Symbol, limits: list[Limits]) -> Translated:
+    def gathered(self, symbol: Symbol, limits: list[Limits]) -> Infix:
         start = self.position
 
         def terms() -> str:
@@ -173,7 +168,7 @@ class Formulas(FunctionReader):
 
         text = self.over(symbol, limits, terms)
         self.scope.ended.update(name for name, _, _ in limits)
-        return self.call(BINDERS[symbol.text], symbol, Translated(text))
+        return self.call(BINDERS[symbol.text], symbol, Infix(text))
 
     def over(
         self, symbol: Symbol, limits: list[Limits], body: Callable[[], str], *, vectors: bool = True
@@ -212,7 +207,7 @@ class Formulas(FunctionReader):
             each.text for each in split(symbol.below, ("==", "in"))[0] if each.kind == "letter"
         ] or self.free_indices(self.symbols[position:])
         own = {name for _, name in self.summing}
-        if any(each.is_sign("<", "<=") for each in symbol.below):
+        if signs_in(symbol.below, "<", "<="):
             one_sided = len(split(symbol.below, ("<", "<="))) == 2
             letters = letters[:1] if symbol.below[0].kind != "letter" or one_sided else letters[1:2]
         return bool(own & set(letters)) or not (letters or self.sees_whole_vectors(position))

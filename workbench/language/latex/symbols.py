@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from workbench.errors import InputError
@@ -37,6 +37,11 @@ class Symbol:
         return self.parts[0]
 
     @property
+    def unraised(self) -> Symbol:
+        """Without its superscript."""
+        return replace(self, above=())
+
+    @property
     def bare(self) -> Symbol:
         return replace(self, below=(), above=())
 
@@ -64,6 +69,11 @@ def every_symbol(symbols: Sequence[Symbol]) -> Iterator[Symbol]:
         yield each
         for part in (*each.parts, each.below, each.above):
             yield from every_symbol(part)
+
+
+def signs_in(symbols: Iterable[Symbol], *texts: str) -> list[Symbol]:
+    """Those of the symbols that are one of these signs. Brackets and scripts are not searched."""
+    return [each for each in symbols if each.is_sign(*texts)]
 
 
 def split(symbols: Sequence[Symbol], signs: Collection[str]) -> list[Symbols]:

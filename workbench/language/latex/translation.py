@@ -24,13 +24,7 @@ from workbench.language.latex.quantifiers import Quantifiers, untyped
 from workbench.language.latex.scanner import read_symbols
 from workbench.language.latex.spellings import RELATIONS
 from workbench.language.latex.sums import Limits
-from workbench.language.latex.symbols import (
-    Symbols,
-    every_symbol,
-    outline,
-    split,
-    with_bars_paired,
-)
+from workbench.language.latex.symbols import Symbols, every_symbol, outline, signs_in, split, with_bars_paired
 from workbench.language.latex.tokens import TexToken
 from workbench.language.latex.units import Units
 from workbench.language.parsing import parse_claim
@@ -115,7 +109,7 @@ class _Translation(Quantifiers):
         self._choose_setting(by_letters=False)
         for each in self.clauses:
             parameters = (
-                reader.listed_names(each.symbols[1].inside)
+                self.scope.listed_names(each.symbols[1].inside)
                 if each in definitions and each.symbols[1].parts
                 else []
             )
@@ -218,7 +212,7 @@ class _Translation(Quantifiers):
         if any(scope.name(each) in scope.defined or scope.quantity((each,)) for each in letters):
             return False
         named = all(
-            self.reader.listed_names(side) or outline(side).isdigit() for side in split(symbols, RELATIONS)
+            self.scope.listed_names(side) or outline(side).isdigit() for side in split(symbols, RELATIONS)
         )
         return is_bound(symbols) or (clause.role != "beside" and named)
 
@@ -226,7 +220,7 @@ class _Translation(Quantifiers):
         scope, reader = self.scope, self.reader
         symbols, kind = untyped(clause.symbols)
         if not is_condition(symbols):
-            if not (names := reader.listed_names(symbols)) or clause.role not in ("all", "for"):
+            if not (names := self.scope.listed_names(symbols)) or clause.role not in ("all", "for"):
                 raise clause.place.error("this states nothing; a relation such as \\le is missing")
             for name in names:
                 rival = scope.setting == PREDICTION and name in ("rho", "Theta_rho", "Lambda_rho")
@@ -235,7 +229,7 @@ class _Translation(Quantifiers):
             return []
         names, ends = self._counted(clause)
         if kind == "integers" and not all(
-            map(scope.is_whole, reader.listed_names(split(symbols, (*ORDERS, "in"))[0]))
+            map(scope.is_whole, self.scope.listed_names(split(symbols, (*ORDERS, "in"))[0]))
         ):
             raise clause.place.error("this is said to be whole, but is declared as a real")
         if (
@@ -263,10 +257,10 @@ class _Translation(Quantifiers):
             return [reader.statement(symbols)]
         self._refuse_lengths(symbols)
         rows: list[Symbols] = [()]
-        signs = [(each,) for each in symbols if each.is_sign(*RELATIONS)]
+        signs = [(each,) for each in signs_in(symbols, *RELATIONS)]
         for side, sign in zip(split(symbols, RELATIONS), [*signs, ()], strict=True):
             members = self._members(side)
-            if len(members) > 1 and not reader.listed_names(side):
+            if len(members) > 1 and not self.scope.listed_names(side):
                 raise clause.place.error("a comma cannot stand here; join hypotheses with `and`")
             rows = [(*row, *member, *sign) for row in rows for member in members]
             if len(rows) > _MOST_HYPOTHESES:

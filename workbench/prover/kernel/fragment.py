@@ -27,13 +27,13 @@ from workbench.claims import (
     Node,
     Number,
     Quantity,
-    Range,
     RealVariable,
     Variable,
     as_node,
     head,
     link,
 )
+from workbench.claims.ranges import entry_range
 from workbench.prover.kernel.polynomials import Unproved
 from workbench.reals import FUNCTIONS
 from workbench.theories import Theory
@@ -82,10 +82,6 @@ def _is_known_kind(node: Node) -> bool:
 def is_vector_variable(node: Node) -> bool:
     """Whether it is declared with a number for each symbol, as in `x in [0, 1]^N`."""
     return type(node) is Variable and isinstance(node.range, ArrayOf) and node.shape == (ALPHABET_SIZE,)
-
-
-def entry_range(variable: Variable) -> Range:
-    return variable.range.element if isinstance(variable.range, ArrayOf) else variable.range
 
 
 def entry_ranges(claim: Claim) -> list[Link]:

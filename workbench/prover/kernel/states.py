@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import count, product
+from itertools import product
 
 from workbench.claims import (
     ALPHABET_SIZE,
@@ -42,9 +42,11 @@ from workbench.claims import (
     variable,
     walk,
 )
+from workbench.claims.definitions import unused_name
+from workbench.claims.ranges import entry_range
 from workbench.errors import InputError
 from workbench.limits import checkpoint
-from workbench.prover.kernel.fragment import REDUCTIONS, entry_range
+from workbench.prover.kernel.fragment import REDUCTIONS
 from workbench.prover.kernel.polynomials import Unproved
 from workbench.prover.kernel.recurrences import Counting, identity, is_on, length, mapped, opened
 
@@ -231,8 +233,7 @@ class FreeState:
             element = ArrayOf(element, ALPHABET_SIZE)
         # The kernel meets no array of a declared size after this, so the names of those are free.
         taken = {"N", "e", *(each.name for each in (*self._declared, *self.terms) if not each.has_arrays)}
-        names = (f"{_letter(term)}_{k}" if k else _letter(term) for k in count())
-        new = variable(next(name for name in names if name not in taken), element)
+        new = variable(unused_name(_letter(term), taken), element)
         self.terms[new] = term
         return new
 

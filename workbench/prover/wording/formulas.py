@@ -309,7 +309,7 @@ def _with_indices(formula: Formula, index: Index) -> Formula:
         if part not in done:
             if reduces_vector(part):
                 (vector,) = part.operands
-                done[part] = Binder(part.head, index, 1, (vector.shape or ())[0], entry(vector))
+                done[part] = Binder(part.head, index, 1, vector.shape[0], entry(vector))
             elif isinstance(part, Variable | Listing) or not isinstance(part, Node | Link | Chain):
                 done[part] = part
             else:

@@ -27,8 +27,9 @@ from workbench.claims import (
     variable,
     walk,
 )
+from workbench.claims.ranges import entry_range
 from workbench.prover.counts import with_plain_counts
-from workbench.prover.kernel.fragment import entry_range, objection
+from workbench.prover.kernel.fragment import objection
 from workbench.prover.kernel.recurrences import mapped
 from workbench.prover.kernel.rules.induction import InductionGoal
 from workbench.prover.kernel.steps import Inference, Use

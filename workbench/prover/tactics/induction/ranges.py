@@ -19,8 +19,8 @@ from workbench.claims import (
     substitute,
     walk,
 )
+from workbench.claims.ranges import entry_range
 from workbench.prover.counts import with_plain_counts
-from workbench.prover.kernel.fragment import entry_range
 from workbench.prover.kernel.polynomials import Unproved
 from workbench.prover.kernel.rules import Induction
 from workbench.prover.kernel.rules.induction import BASE, STEP, InductionGoal

@@ -23,9 +23,10 @@ from workbench.claims import (
     variable,
     walk,
 )
+from workbench.claims.ranges import entry_range
 from workbench.prover.kernel.canonical import spelling
 from workbench.prover.kernel.citations import TAIL
-from workbench.prover.kernel.fragment import EXTREMES, entry_range
+from workbench.prover.kernel.fragment import EXTREMES
 from workbench.prover.kernel.rules.induction import InductionGoal
 from workbench.prover.kernel.steps import Use
 from workbench.prover.naming import fresh
