@@ -9,7 +9,7 @@ from pathlib import Path
 from workbench.api import Findings, replay
 from workbench.api.commands import File, InstanceSource
 from workbench.api.deciding import own_instances
-from workbench.api.for_reports import findings_under_way
+from workbench.api.for_reports import start_findings
 from workbench.api.running import Progress, finished_before
 from workbench.catalogue import paper_ids
 from workbench.catalogue.targets import Target, resolve
@@ -85,7 +85,7 @@ def each_report(
             raise InputError(f"the report would replace {target.path}; give another folder with --out")
         destination.check()
     errors, chosen = [], [target for target, _ in resolved]
-    with findings_under_way(chosen, using=using, seed=seed, jobs=jobs, progress=progress) as waits:
+    with start_findings(chosen, using=using, seed=seed, jobs=jobs, progress=progress) as waits:
         for wait, (_, destination) in zip(waits, resolved, strict=True):
             try:
                 findings = wait()

@@ -29,7 +29,7 @@ def test_neither_verdict_can_be_asked_for(verdict):
 
 def test_a_reading_cannot_be_changed_or_passed_off_as_a_witness():
     passing = checked(FALSE, x=0).links[1]
-    with pytest.raises((TypeError, ValueError), match="seal"):
+    with pytest.raises((TypeError, ValueError), match="token"):
         replace(passing.tightest, fails=True)
     with pytest.raises(AssertionError):
         replace(passing, witness=passing.tightest)

@@ -1,12 +1,12 @@
 """The two stages of `report` apart, so that a test can decide claims once and typeset them many times."""
 
-from workbench.api.for_reports import findings_under_way
+from workbench.api.for_reports import start_findings
 from workbench.catalogue.targets import resolve
 from workbench.reporting import Destination
 
 
 def findings_for(target, *, using=(), jobs=None):
-    with findings_under_way([resolve(target)], using=using, seed=0, jobs=jobs, progress=None) as (wait,):
+    with start_findings([resolve(target)], using=using, seed=0, jobs=jobs, progress=None) as (wait,):
         return wait()
 
 

@@ -25,8 +25,8 @@ from workbench.api import deciding
 from workbench.api.certificates import replay_certificate
 from workbench.api.deciding import by_certificate_or
 from workbench.api.findings import INTERRUPTED, Finding, Findings
-from workbench.api.lemmas import Decide, UserLemmas, established
-from workbench.api.running import Progress, carrying, collected, decide_each, under_way
+from workbench.api.lemmas import Decide, UserLemmas, prove_lemmas
+from workbench.api.running import Progress, collect_findings, decide_each, start_deciding, with_finished
 from workbench.api.saving import Saver
 from workbench.catalogue import Entry, Theorem
 from workbench.catalogue.targets import Target, resolve, saved_claim, whole_catalogue
@@ -68,7 +68,7 @@ def verify(
     saver = _saver(resolved, save, overwrite, sources)
     check_jobs(jobs)
     if not instances:
-        return _decide_with_lemmas(established(using), resolved, deciding.verify_one, jobs, progress, saver)
+        return _decide_with_lemmas(prove_lemmas(using), resolved, deciding.verify_one, jobs, progress, saver)
     if using:
         raise InputError("lemmas serve a proof, and none is tried on given instances; drop --using or --on")
     if resolved.catalogued and not resolved.single:
@@ -171,7 +171,7 @@ def tighten(
             saver.save(resolved.entries[0].id, result)
             saver.remove_outdated()
         except InputError as error:
-            raise carrying(error, result) from None
+            raise with_finished(error, result) from None
     return result
 
 
@@ -192,7 +192,7 @@ def prove(
         raise InputError(f"the budget must be a positive number of seconds, not {budget}")
     resolved = resolve(target, over=over)
     saver, decide = _saver(resolved, save, overwrite), partial(deciding.prove_one, seconds=budget)
-    return _decide_with_lemmas(established(using, budget), resolved, decide, jobs, progress, saver)
+    return _decide_with_lemmas(prove_lemmas(using, budget), resolved, decide, jobs, progress, saver)
 
 
 @standard_environment()
@@ -231,9 +231,9 @@ def replay_all(files: Iterable[File]) -> Findings:
             missing[name] = str(error)
             errors.append(error)
         except KeyboardInterrupt as interrupt:
-            raise carrying(interrupt, so_far()) from None
+            raise with_finished(interrupt, so_far()) from None
     if errors:
-        raise carrying(gathered(errors), so_far())
+        raise with_finished(gathered(errors), so_far())
     return so_far()
 
 
@@ -262,8 +262,8 @@ def _decide_with_lemmas(
     saver: Saver | None,
 ) -> Result | Findings:
     decide_one = lemmas.given_to(decide)
-    with under_way([target], by_certificate_or(decide_one), jobs) as (outcomes,):
-        found = collected(target, outcomes, progress=progress, saver=saver, with_lemmas=decide_one)
+    with start_deciding([target], by_certificate_or(decide_one), jobs) as (outcomes,):
+        found = collect_findings(target, outcomes, progress=progress, saver=saver, with_lemmas=decide_one)
     return _unwrapped(target, lemmas.named_in(found))
 
 

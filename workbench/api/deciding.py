@@ -130,7 +130,7 @@ def prove_one(theorem: Theorem, lemmas: Sequence[Proof], seconds: float) -> Resu
         except OutOfTime:
             result = gathered.result()
             reasons = [f"the budget of {seconds:g} s ran out; try a larger one"] * len(result.links)
-    links = tuple(map(_short_of_proof, result.links, reasons))
+    links = tuple(map(_undecided_unless_settled, result.links, reasons))
     return with_twin(theorem, replace(result, links=links))
 
 
@@ -146,13 +146,17 @@ def hunt_one(theorem: Theorem, effort: Effort, on: Instance | None = None) -> Re
     def left() -> float:
         return effort.budget - (time.monotonic() - start)
 
-    glance, attempt, in_turns = Survey(claim), None, effort.examples is None and _is_soon_searched(claim)
+    first_look, attempt, in_turns = (
+        Survey(claim),
+        None,
+        effort.examples is None and _is_low_dimensional(claim),
+    )
     with time_limit(effort.seconds * (_QUICK_PROOF if in_turns else _PROVER_SHARE)), suppress(OutOfTime):
         # A claim that fails at a glance need not wait for the prover to start.
         first = islice(standard_instances(claim, on), _FIRST_LOOK)
-        if not any(all(tally.violation for tally in glance.add(each)) for each in first) and on is None:
-            attempt = _attempt(glance, thorough=effort.examples is None and not in_turns)
-    result = _with_proofs(glance.result(), attempt)
+        if not any(all(tally.violation for tally in first_look.add(each)) for each in first) and on is None:
+            attempt = _attempt(first_look, thorough=effort.examples is None and not in_turns)
+    result = _with_proofs(first_look.result(), attempt)
     if in_turns and on is None and not result.witness and (attempt is None or attempt.is_cut_short):
         result = _hunted(result, attempt, replace(effort, budget=effort.budget * _QUICK_SEARCH))
         if not (result.witness or result.interrupted):
@@ -166,7 +170,7 @@ def hunt_one(theorem: Theorem, effort: Effort, on: Instance | None = None) -> Re
     return result if result.interrupted else with_twin(theorem, result)
 
 
-def _is_soon_searched(claim: Claim) -> bool:
+def _is_low_dimensional(claim: Claim) -> bool:
     """Whether it is about a few reals and distributions, so that a search finds little after its first seconds."""
     plain = {*claim.reals, *claim.distributions} == set(claim.variables)
     return claim.setting == VECTORS and plain and len(claim.variables) <= _FEW_VARIABLES
@@ -192,7 +196,7 @@ def proof_of(claim: Claim, examples: Sequence[Instance]) -> Result:
     if attempt.proof:
         instances = chain(examples, standard_instances(claim))
         if not any(any(tally.tightest for tally in gathered.add(each)) for each in instances):
-            if (searched := _met_somewhere(gathered.result(), 0)).interrupted:
+            if (searched := _searched_if_unmet(gathered.result(), 0)).interrupted:
                 raise KeyboardInterrupt
             return _with_proofs(searched, attempt)
     return _with_proofs(gathered.result(), attempt)
@@ -237,8 +241,8 @@ def _verified(
             gathered.add(instance)
         result = gathered.result()
     if result.witness and not theorem.witness and not (screened and is_simple(result.witness)):
-        result = replace(result, links=tuple(_shrunk(each, _brief(seed)) for each in result.links))
-    result = _with_proofs(_met_somewhere(result, seed), attempt)
+        result = replace(result, links=tuple(_shrunk(each, _brief_effort(seed)) for each in result.links))
+    result = _with_proofs(_searched_if_unmet(result, seed), attempt)
     return _with_stops(result, attempt), attempt
 
 
@@ -248,13 +252,13 @@ def _add_screened(gathered: Survey, *, many: bool = False) -> None:
         gathered.add(instance, [Exact()])
 
 
-def _met_somewhere(result: Result, seed: int) -> Result:
+def _searched_if_unmet(result: Result, seed: int) -> Result:
     """Where no instance met the hypotheses, the result of a short search for one."""
     if result.claim.closed or any(each.coverage.met for each in result.links):
         return result
     from workbench.search import hunt
 
-    return hunt(result.claim, _brief(seed))
+    return hunt(result.claim, _brief_effort(seed))
 
 
 def _hunted(known: Result, attempt: Attempt | None, effort: Effort, on: Instance | None = None) -> Result:
@@ -278,7 +282,7 @@ def _hunted(known: Result, attempt: Attempt | None, effort: Effort, on: Instance
     return _with_proofs(replace(found, links=tuple(map(better, known.links, found.links))), attempt)
 
 
-def _brief(seed: int) -> Effort:
+def _brief_effort(seed: int) -> Effort:
     from workbench.search import Effort
 
     return Effort(examples=BRIEF_EXAMPLES, seed=seed, jobs=1)
@@ -329,7 +333,7 @@ def _with_stops(result: Result, attempt: Attempt | None) -> Result:
     return replace(result, links=tuple(links))
 
 
-def _short_of_proof(link: LinkResult, reason: object) -> LinkResult:
+def _undecided_unless_settled(link: LinkResult, reason: object) -> LinkResult:
     """For `prove`, a link that is neither proved nor refuted is undecided."""
     unmet = link.coverage.instances and not link.coverage.met
     if (

@@ -8,8 +8,15 @@ from functools import partial
 from workbench.api import deciding
 from workbench.api.commands import replay
 from workbench.api.findings import Finding, Findings
-from workbench.api.lemmas import established
-from workbench.api.running import Outcomes, Progress, carrying, collected, finished_before, under_way
+from workbench.api.lemmas import prove_lemmas
+from workbench.api.running import (
+    Outcomes,
+    Progress,
+    collect_findings,
+    finished_before,
+    start_deciding,
+    with_finished,
+)
 from workbench.catalogue import Theorem
 from workbench.catalogue.targets import Target
 from workbench.check import Proof, Result
@@ -17,15 +24,15 @@ from workbench.reals import standard_environment
 
 
 @contextmanager
-def findings_under_way(
+def start_findings(
     targets: Sequence[Target], *, using: object, seed: int, jobs: int | None, progress: Progress
 ) -> Iterator[list[Callable[[], Findings]]]:
     """For each target, a function that waits for its findings. Later targets are decided while the first are used."""
-    lemmas = standard_environment()(established)(using)
+    lemmas = standard_environment()(prove_lemmas)(using)
     decide = lemmas.given_to(partial(_decided, seed=seed))
     first_try = deciding.by_certificate_or(decide)
     if any(len(target.entries) > 1 for target in targets):
-        first_try = partial(_with_words, first_try)
+        first_try = partial(_with_proof_text, first_try)
 
     def with_commands(found: Findings) -> Findings:
         return replace(found, seed=seed, findings=tuple(_with_its_command(each, seed) for each in found))
@@ -33,16 +40,18 @@ def findings_under_way(
     @standard_environment()
     def wait(target: Target, outcomes: Outcomes) -> Findings:
         try:
-            findings = lemmas.named_in(collected(target, outcomes, progress=progress, with_lemmas=decide))
+            findings = lemmas.named_in(
+                collect_findings(target, outcomes, progress=progress, with_lemmas=decide)
+            )
         except Exception as error:
             if isinstance(finished := finished_before(error), Findings):
-                carrying(error, with_commands(finished))
+                with_finished(error, with_commands(finished))
             raise
         if findings.interrupted:
-            raise carrying(KeyboardInterrupt(), findings)
+            raise with_finished(KeyboardInterrupt(), findings)
         return with_commands(findings)
 
-    with under_way(targets, first_try, jobs) as every:
+    with start_deciding(targets, first_try, jobs) as every:
         yield [partial(wait, *pair) for pair in zip(targets, every, strict=True)]
 
 
@@ -54,7 +63,7 @@ def _decided(theorem: Theorem, proofs: Sequence[Proof], seed: int) -> Result:
     return deciding.verify_then_hunt(theorem, proofs, seed)
 
 
-def _with_words(decide: Callable[[Theorem], Result], theorem: Theorem) -> Result:
+def _with_proof_text(decide: Callable[[Theorem], Result], theorem: Theorem) -> Result:
     """A proof keeps its words. They cost least in the process that has just checked it."""
     result = decide(theorem)
     for proof in result.proofs:

@@ -49,7 +49,7 @@ class UserLemmas:
         return replace(result, links=tuple(links))
 
 
-def established(using: object, seconds: float = math.inf) -> UserLemmas:
+def prove_lemmas(using: object, seconds: float = math.inf) -> UserLemmas:
     """`using` is a target or a list of them. Each claim may cite those before it."""
     proofs: list[Proof] = []
     options: list[str] = []

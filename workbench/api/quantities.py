@@ -81,7 +81,7 @@ def evaluate(
     read = Instance.read(instance)
     nodes: dict[str, Node] = {}
     asked = [each for each in split_commas(only) if each] if isinstance(only, str) else only
-    for wanted in asked or _usual(read):
+    for wanted in asked or _default_quantities(read):
         with located(wanted):
             is_text = isinstance(wanted, str)
             node = (
@@ -97,7 +97,7 @@ def evaluate(
     return Quantities(nodes, dict(zip(nodes, values, strict=True)), digits, exact)
 
 
-def _usual(instance: Instance) -> Sequence[Node]:
+def _default_quantities(instance: Instance) -> Sequence[Node]:
     rows = [each for each in instance.variables if isinstance(each, Distribution)][:_MOST_COMPARED]
     divergences = (vectors.KL, vectors.TV, vectors.hellinger2, vectors.chi2, vectors.sqdist, vectors.JS)
     random = [each for each in instance.variables if each.random]

@@ -10,7 +10,7 @@ from typing import TypeVar
 from workbench.api.findings import INTERRUPTED, Finding, Findings
 from workbench.api.lemmas import Decide, citable
 from workbench.api.saving import Saver
-from workbench.api.second_reading import compared, in_both_readings
+from workbench.api.second_reading import checked_against_second_reading, in_both_readings
 from workbench.catalogue import Theorem
 from workbench.catalogue.targets import Target
 from workbench.check import Proof, Result, Tightening
@@ -31,12 +31,12 @@ def decide_each(
     saver: Saver | None = None,
 ) -> Findings:
     """One claim after another, in this process. `decide` gives None for a claim that does not apply."""
-    with under_way([target], decide, 1) as (outcomes,):
-        return collected(target, outcomes, progress=progress, saver=saver)
+    with start_deciding([target], decide, 1) as (outcomes,):
+        return collect_findings(target, outcomes, progress=progress, saver=saver)
 
 
 @contextmanager
-def under_way(
+def start_deciding(
     targets: Sequence[Target], decide: Callable[[Theorem], Result | None], jobs: int | None
 ) -> Iterator[list[Outcomes]]:
     """The outcomes of each target's claims. They share one pool, which goes on while the caller uses the first."""
@@ -49,7 +49,7 @@ def under_way(
         yield found
 
 
-def collected(
+def collect_findings(
     target: Target,
     outcomes: Outcomes,
     *,
@@ -88,10 +88,10 @@ def collected(
         if saver and not findings.interrupted:
             saver.remove_outdated()
     except (KeyboardInterrupt, InputError) as stop:
-        carrying(stop, results.get(0) if target.single else _findings(target, results, errors))
+        with_finished(stop, results.get(0) if target.single else _findings(target, results, errors))
         raise
     if errors:
-        raise carrying(gathered(list(errors.values())), results.get(0) if target.single else findings)
+        raise with_finished(gathered(list(errors.values())), results.get(0) if target.single else findings)
     return findings
 
 
@@ -110,12 +110,12 @@ def _second_tries(
             ):
                 again = decide(theorems[position], tuple(proofs))
                 if again.proof or len(again.proofs) > len(result.proofs):
-                    result = compared(result.claim, again)
+                    result = checked_against_second_reading(result.claim, again)
                     yield position, result
         proofs += citable([result])
 
 
-def carrying(stop: Stop, finished: Findings | Result | Tightening | None) -> Stop:
+def with_finished(stop: Stop, finished: Findings | Result | Tightening | None) -> Stop:
     vars(stop)["finished"] = finished
     return stop
 

@@ -14,16 +14,16 @@ from workbench.errors import InputError, LimitError
 
 def in_both_readings(decide: Callable[[Theorem], Result | None], theorem: Theorem) -> Result | None:
     result = decide(theorem)
-    return result if result is None else compared(theorem.claim, result)
+    return result if result is None else checked_against_second_reading(theorem.claim, result)
 
 
-def compared(claim: Claim, result: Result) -> Result:
+def checked_against_second_reading(claim: Claim, result: Result) -> Result:
     """Where they differ, the reason says so if the first reading is presumed, and else the text is refused."""
     second = claim.second_reading
     if second is None or result.verdict is Verdict.UNDECIDED or result.interrupted:
         return result
     false = result.verdict is Verdict.REFUTED
-    presumed = second.yields_if_false if false else second.yields_if_true
+    presumed = second.presumed_if_false if false else second.presumed_if_true
     examples = REPORT_EXAMPLES if false and not presumed else BRIEF_EXAMPLES
     if _is_refuted(second.claim, result, examples) == false:
         return result

@@ -1,7 +1,7 @@
 """The checker: a claim and instances go in, and a verdict comes out. It has no tolerance."""
 
 from workbench.check.brackets import Tightening
-from workbench.check.checker import check, refutation, sharpened
+from workbench.check.checker import check, refined, refutation
 from workbench.check.evaluation import enclosures
 from workbench.check.proofs import Proof, Step
 from workbench.check.readings import Reading
@@ -30,10 +30,10 @@ __all__ = [
     "completions",
     "enclosures",
     "is_simple",
+    "refined",
     "refutation",
     "scope",
     "screened_laws",
-    "sharpened",
     "standard_instances",
     "survey",
     "tightness",

@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.check.evaluation import finer_balls
+from workbench.check.reading_token import CHECKER_TOKEN
 from workbench.check.readings import Reading
 from workbench.check.results import Coverage
-from workbench.check.seal import CHECKERS_SEAL
 from workbench.claims import VECTORS, Claim, Link, Listing, Node, sides_of
 from workbench.errors import LimitError, MissingQuantity, OutOfTime, Undecided
 from workbench.files import Table
@@ -76,7 +76,7 @@ def check(
 
     LimitError: the instance is too large for every stage, and no link could be refuted by itself.
     """
-    instance = instance.serving(claim)
+    instance = instance.for_claim(claim)
     _require_fit(claim, instance)
     wanted = range(len(claim.links)) if links is None else links
     reason = instance.world.outside(claim) if claim.setting == instance.world.setting else None
@@ -122,7 +122,7 @@ def refutation(claim: Claim, instance: Instance) -> Reading | None:
     return next((tally.violation for tally in check(claim, instance) if tally.violation), None)
 
 
-def sharpened(reading: Reading) -> Reading:
+def refined(reading: Reading) -> Reading:
     """The same link on the same instance, with exact values where they are cheap, else with enough digits."""
     is_exact = not reading.place and all(each.exact for each in (reading.left, reading.right, reading.margin))
     if is_exact or reading.instance.entries() > _CHEAP_BALL_TERMS:
@@ -170,16 +170,16 @@ def _tallied(
     tallies = {index: Tally() for index in indices}
     for sheet in instance.sheets(sides, arithmetic):
         checkpoint()
-        page = _SheetReader(arithmetic, sheet, dict(zip(sides, sheet.values, strict=True)), coordinates)
-        met, unmet = np.ones(page.points, bool), np.zeros(page.points, bool)
+        reader = _SheetReader(arithmetic, sheet, dict(zip(sides, sheet.values, strict=True)), coordinates)
+        met, unmet = np.ones(reader.points, bool), np.zeros(reader.points, bool)
         for condition in claim.conditions:
-            outcomes = page.outcomes(condition)
+            outcomes = reader.outcomes(condition)
             met &= outcomes | condition.accepted == condition.accepted
             unmet |= outcomes & condition.accepted == 0
         if not unmet.all():
             for index, tally in tallies.items():
                 if tally.violation is None:
-                    page.count(tally, claim, index, instance, met, ~(met | unmet))
+                    reader.count(tally, claim, index, instance, met, ~(met | unmet))
     return tallies
 
 
@@ -267,4 +267,4 @@ class _SheetReader:
         left, right = (self._spread(self.values[side])[point : point + 1] for side in link.args)
         margin = link.margin_of(arithmetic, left, right)
         lhs, rhs, room = map(arithmetic.enclose, (left, right, margin))
-        return Reading(claim, index, instance, self._place(point), lhs, rhs, room, fails, CHECKERS_SEAL)
+        return Reading(claim, index, instance, self._place(point), lhs, rhs, room, fails, CHECKER_TOKEN)

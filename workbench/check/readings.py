@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.check.display import Displayed
-from workbench.check.seal import CHECKERS_SEAL
+from workbench.check.reading_token import CHECKER_TOKEN
 from workbench.claims import Claim, Link
 from workbench.files import Table, write_table
 from workbench.reals.enclosure import Enclosure, decimal_context
@@ -36,10 +36,10 @@ class Reading(Displayed):
     """The room that the link has: negative where it fails, zero at equality."""
     fails: bool
     """Whether the link fails there, which makes this a witness. Otherwise it holds there."""
-    seal: InitVar[object]
+    token: InitVar[object]
 
-    def __post_init__(self, seal: object) -> None:
-        if seal is not CHECKERS_SEAL:
+    def __post_init__(self, token: object) -> None:
+        if token is not CHECKER_TOKEN:
             raise TypeError("only the checker makes a Reading; use check(claim, instance)")
 
     @property

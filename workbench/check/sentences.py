@@ -129,10 +129,10 @@ class _ProofNotation(Notation):
 
 def plain(sentence: Sentence) -> str:
     """On one line, with the formulas as claims spell them."""
-    return "".join(written(part, _ProofNotation()) for part in sentence)
+    return "".join(part_text(part, _ProofNotation()) for part in sentence)
 
 
-def written(part: Part, notation: Notation) -> str:
+def part_text(part: Part, notation: Notation) -> str:
     """A formula in this notation. Words come back as they are."""
     match part:
         case str():

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from workbench.check.checker import Tally, check, sharpened
+from workbench.check.checker import Tally, check, refined
 from workbench.check.proofs import Proof
 from workbench.check.readings import Reading
 from workbench.check.results import Coverage, LinkResult, Result
@@ -33,7 +33,7 @@ def _least(best: Reading | None, found: Reading, key: Callable[[Reading], Any]) 
 
 
 @dataclass
-class _Record:
+class _LinkSummary:
     coverage: Coverage = field(default_factory=Coverage)
     witness: Reading | None = None
     grossest: Reading | None = None
@@ -56,10 +56,10 @@ class _Record:
 
     def result(self, link: Link, closed: bool) -> LinkResult:
         if self.witness and self.grossest:
-            witness = sharpened(self.witness)
-            grossest = witness if self.grossest is self.witness else sharpened(self.grossest)
+            witness = refined(self.witness)
+            grossest = witness if self.grossest is self.witness else refined(self.grossest)
             return LinkResult.refuted_by(witness, grossest, self.coverage)
-        tightest, doubt = self.tightest and sharpened(self.tightest), self._doubt(closed)
+        tightest, doubt = self.tightest and refined(self.tightest), self._doubt(closed)
         verdict = Verdict.UNDECIDED if doubt else Verdict.HOLDS
         return LinkResult(link, verdict, doubt or self._support(), tightest=tightest, coverage=self.coverage)
 
@@ -104,7 +104,7 @@ class Survey:
 
     def __init__(self, claim: Claim) -> None:
         self.claim = claim
-        self._records = [_Record() for _ in claim.links]
+        self._records = [_LinkSummary() for _ in claim.links]
 
     def add(self, instance: Instance, using: Sequence[Rigorous] | None = None) -> tuple[Tally, ...]:
         tallies = check(self.claim, instance, using)

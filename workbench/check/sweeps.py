@@ -65,7 +65,7 @@ class Sweep:
 
     def _reached(self) -> Fraction | None:
         allowed, instance = ConstantRange(self.witness.claim, self.constant), self.witness.instance
-        if allowed.declared in allowed.claim.sizing:
+        if allowed.declared in allowed.claim.size_variables:
             return self.start  # At another value the instance would need arrays of another size.
         claims = [*_variants(allowed, self.witness.index), *((test, 0) for test in allowed.tests)]
         stages = [Intervals(), Balls(256 + 4 * instance.simplicity()[-2].bit_length())]
@@ -73,7 +73,9 @@ class Sweep:
         reached, end = self.start, last.outer if last else None
 
         def ruled_out_up_to(value: Fraction | None) -> bool:
-            piece = _Piece(**vars(instance), name=self.constant, ends=(reached, value), way=self.way)
+            piece = _IntervalInstance(
+                **vars(instance), name=self.constant, ends=(reached, value), way=self.way
+            )
             for claim, index in claims:
                 with suppress(InputError):
                     if check(claim, piece, stages, [index])[0].violation:
@@ -166,7 +168,7 @@ def _degree(node: Node, constant: Node) -> int:
 
 
 @dataclass(frozen=True)
-class _Piece(Instance):
+class _IntervalInstance(Instance):
     """An instance in which one real is a whole interval. An end of None is infinite, with the sign of `way`."""
 
     name: str = ""

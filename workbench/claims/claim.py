@@ -44,8 +44,8 @@ class SecondReading(NamedTuple):
     other: str
     """How the first and the second read it, as in "in bits"."""
     advice: str
-    yields_if_true: bool
-    yields_if_false: bool
+    presumed_if_true: bool
+    presumed_if_false: bool
     """Whether custom decides for the first reading, where that one is true, or false, and the second is not."""
 
 
@@ -126,7 +126,7 @@ class Claim(Printed):
         )
 
     @cached_property
-    def sizing(self) -> frozenset[Variable]:
+    def size_variables(self) -> frozenset[Variable]:
         """The variables that set the length of an array, and so cannot vary within a batch."""
         laws = [node for node in self.nodes if isinstance(node, Law)]
         sizes = [size for each in (*self.variables, *laws) for size in each.shape or ()]

@@ -23,7 +23,7 @@ class Preamble:
     """It takes the place of N, also as the size of `distributions`."""
     renaming: dict[Node, Node] = field(default_factory=dict, compare=False)
 
-    def avoiding(self, taken: Collection[str]) -> Preamble:
+    def renamed_to_avoid(self, taken: Collection[str]) -> Preamble:
         """With another name for each variable whose own the author has taken."""
         renaming: dict[Node, Node] = {}
         for each in self.variables:
@@ -36,6 +36,6 @@ class Preamble:
             renaming=renaming,
         )
 
-    def adopted(self, part: Any) -> Any:
+    def translated(self, part: Any) -> Any:
         """A node, range or definition in terms of these variables."""
         return part.xreplace({**self.renaming, ALPHABET_SIZE: self.alphabet})

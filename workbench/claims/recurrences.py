@@ -13,7 +13,7 @@ from workbench.claims.definitions import expanded
 from workbench.claims.nodes import Apply, Node
 from workbench.claims.scopes import IndexScope
 from workbench.claims.sequences import RECURRENCE, EarlierTerm, Recurrence, SequenceRule
-from workbench.claims.steadying import steadied
+from workbench.claims.stabilising import stabilised
 from workbench.errors import LimitError, Undecided
 from workbench.limits import checkpoint
 from workbench.reals import Arithmetic, Array, Balls, Exact, Intervals
@@ -148,7 +148,7 @@ class SequenceTables:
 
         def place_of(node: Node) -> int:
             node = expanded(node)
-            if (node := node if isinstance(evaluator.arithmetic, Exact) else steadied(node)) not in places:
+            if (node := node if isinstance(evaluator.arithmetic, Exact) else stabilised(node)) not in places:
                 calls.append(call_for(node))
                 places[node] = len(calls)
             return places[node]

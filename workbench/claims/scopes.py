@@ -30,7 +30,7 @@ class IndexScope:
         self.ahead: tuple[IndexScope, int] | None = None
         """For one round of a rule: a scope of many rounds, and this one's place in it."""
 
-    def home(self, indices: frozenset[Index]) -> IndexScope:
+    def owner_of(self, indices: frozenset[Index]) -> IndexScope:
         scope = self
         while scope.outer and indices.isdisjoint(scope.bound):
             scope = scope.outer

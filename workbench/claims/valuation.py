@@ -27,7 +27,7 @@ from workbench.claims.recurrences import SequenceTables
 from workbench.claims.relations import INFIMUM, Indicator
 from workbench.claims.scopes import IndexScope
 from workbench.claims.sequences import RECURRENCE, EarlierTerm, Recurrence, SequenceTerm
-from workbench.claims.steadying import steadied
+from workbench.claims.stabilising import stabilised
 from workbench.errors import InputError, LimitError, Undecided
 from workbench.limits import LARGEST_INDEX, checkpoint, most_terms
 from workbench.reals import EQUAL, Arithmetic, Array, Balls, Exact, Rigorous
@@ -97,7 +97,7 @@ class Valuation:
         return names | ({"entry": np.tile(np.arange(1, math.prod(sizes) + 1), count)} if sizes else {})
 
     def value_in(self, node: Node, scope: IndexScope) -> Array:
-        scope = scope.home(node.indices) if node.indices else self._root
+        scope = scope.owner_of(node.indices) if node.indices else self._root
         value = scope.values.get(node)
         if value is None:
             if scope.ahead and RECURRENCE not in node.indices:
@@ -122,8 +122,8 @@ class Valuation:
         if self._outcomes and needs_outcomes(node):
             return self._outcomes.value(node, partial(self.value_in, scope=scope), self.operation)
         if isinstance(node, Apply):
-            if not isinstance(arithmetic, Exact) and (steady := steadied(node)) != node:
-                return self.value_in(steady, scope)
+            if not isinstance(arithmetic, Exact) and (stable := stabilised(node)) != node:
+                return self.value_in(stable, scope)
             return self.operation(node)(*[self.value_in(each, scope) for each in node.operands])
         if isinstance(node, Named):
             return self.value_in(node.meaning, scope)
@@ -170,7 +170,7 @@ class Valuation:
 
     def whole_in(self, node: Node, scope: IndexScope) -> Positions:
         if isinstance(node, Index):
-            return scope.home(node.indices).bound[node]
+            return scope.owner_of(node.indices).bound[node]
         if node.rational is not None and abs(node.rational) <= LARGEST_INDEX:
             return np.array([[[int(node.rational)]]])
         if (
@@ -181,7 +181,7 @@ class Valuation:
             return np.asarray(
                 _ON_POSITIONS[node.head](*(self.whole_in(each, scope) for each in node.operands))
             )
-        known = scope.home(node.indices).wholes
+        known = scope.owner_of(node.indices).wholes
         if node not in known:
             known[node] = self._rounded(node, self.value_in(node, scope))
         return known[node]
@@ -249,7 +249,7 @@ class Valuation:
         low, high = self.whole_in(node.low, scope), self.whole_in(node.high, scope)
         counts = np.maximum(high - low + 1, 0)
         for end, fixed, step in ((node.low, low, 1), (node.high, high, -1)):
-            owner = scope.home((node.body.indices - {node.index}) | end.indices)
+            owner = scope.owner_of((node.body.indices - {node.index}) | end.indices)
             if fixed.size == 1 and (owner is not scope or (counts.size > 1 and scope is self._root)):
                 return self._running(node, owner, fixed.item(), step, counts)
         total, longest = self._identity(node, scope), int(counts.max(initial=0))

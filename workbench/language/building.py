@@ -134,8 +134,10 @@ def _as_read(draft: Claim, parsed: Claim) -> tuple[Node, ...]:
     """The sides that the draft should have once it is read back. A preamble gives distributions its own size."""
     if parsed.preamble is None:
         return draft.sides
-    sized = {each: variable(each.name, parsed.preamble.adopted(each.range)) for each in draft.distributions}
-    return tuple(parsed.preamble.adopted(side).xreplace(sized) for side in draft.sides)
+    sized = {
+        each: variable(each.name, parsed.preamble.translated(each.range)) for each in draft.distributions
+    }
+    return tuple(parsed.preamble.translated(side).xreplace(sized) for side in draft.sides)
 
 
 def _draft(parts: Sequence[Chain | Always], over: str) -> Claim:

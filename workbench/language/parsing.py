@@ -118,9 +118,9 @@ class _ClaimReading:
         elif self.has_random:
             require_setting(self.named)
         elif self.preamble:
-            self.preamble = own = self.preamble.avoiding({*taken, *self.declared})
+            self.preamble = own = self.preamble.renamed_to_avoid({*taken, *self.declared})
             names = vocabulary(own.name).items()
-            adopted = {name: own.adopted(x) for name, x in names if isinstance(x, Node | Definition)}
+            adopted = {name: own.translated(x) for name, x in names if isinstance(x, Node | Definition)}
             self.reader = Reader(source, {**dict(names), **adopted, **{x.name: x for x in own.variables}})
         self.reader.has_random = self.has_random
 
@@ -192,7 +192,7 @@ class _ClaimReading:
             lets.read(plain_name(name) for tree in each.trees for name in free_names(tree))
             values = read_range(reader, each.range, others)
             declared = variable(
-                plain_name(each.name), self.preamble.adopted(values) if self.preamble else values
+                plain_name(each.name), self.preamble.translated(values) if self.preamble else values
             )
             reader.declare(each.name, reader.placed(declared, each.name))
             lets.undeclared.discard(declared.name)

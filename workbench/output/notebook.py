@@ -11,7 +11,7 @@ from workbench.check.readings import Reading
 from workbench.check.results import Result
 from workbench.check.rounds import round_sheets
 from workbench.check.scope import scope
-from workbench.check.sentences import Prose, Sentence, Shown, lines, plain, written
+from workbench.check.sentences import Prose, Sentence, Shown, lines, part_text, plain
 from workbench.claims import Node
 from workbench.claims.latex import Latex
 from workbench.output.cells import bracket_text, cell_text, place_text, value_text
@@ -83,7 +83,10 @@ def _wrapped(line: Sentence) -> Iterator[str]:
             if length and length + len(piece) > _WIDTH and piece[0] not in ".,;:":
                 yield row
                 row, length = "", 0
-            row, length = row + (_literal(piece) if is_text else written(part, Latex())), length + len(piece)
+            row, length = (
+                row + (_literal(piece) if is_text else part_text(part, Latex())),
+                length + len(piece),
+            )
     yield row
 
 

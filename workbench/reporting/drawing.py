@@ -21,7 +21,7 @@ from matplotlib.patches import Patch
 from workbench.catalogue.figures import Curve, Label, Mark, Numbers, Plot, Region, Simplex, Threshold
 from workbench.claims import Node
 from workbench.claims.latex import to_latex
-from workbench.reporting.rendering import printable
+from workbench.reporting.rendering import typesettable
 from workbench.reporting.series import Floats
 from workbench.reporting.widths import width
 
@@ -99,7 +99,7 @@ def _width(label: Label) -> float:
 
 
 def _shortened(text: str) -> str:
-    text = printable(text)
+    text = typesettable(text)
     return text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 20]}...{text[-17:]}"
 
 

@@ -68,21 +68,21 @@ def figure_of(reading: Reading, *, refuted: bool) -> Figure | None:
     tried, noun = (0, "counterexample") if refuted else (_OTHERS_TRIED, "tightest instance")
     others = (each for each in islice(standard_instances(claim), tried) if short_spelling(each))
     for each in chain([instance], others):
-        if plot := _telling(over_horizon, claim, _lengthened(each)):
+        if plot := _unless_flat(over_horizon, claim, _lengthened(each)):
             where = (
                 f"the {noun}" if each is instance else f"the standard instance with {short_spelling(each)}"
             )
             moving = "at longer horizons" if plot.x_label == "horizon" else f"as {plot.x_label} changes"
             panels[f"Each side {moving}, starting from {where}."] = plot
             break
-    if plot := _telling(over_parameter, claim, instance):
+    if plot := _unless_flat(over_parameter, claim, instance):
         panels[f"How tight it is while one number of the {noun} moves."] = plot
     sides = ["Left: ", "Right: "] if len(panels) > 1 else [""]
     caption = " ".join(side + text for side, text in zip(sides, panels, strict=False))
     return Figure(caption, lambda: list(panels.values())) if panels else None
 
 
-def _telling(make: Callable[[Claim, Instance], Plot], claim: Claim, instance: Instance) -> Plot | None:
+def _unless_flat(make: Callable[[Claim, Instance], Plot], claim: Claim, instance: Instance) -> Plot | None:
     """The plot, unless it costs too much, cannot be made, or is flat."""
     with suppress(InputError):
         if instance.cost() <= _CHEAP_STATES:

@@ -25,7 +25,7 @@ _WIDEST_WORD = 40
 _SURELY_FITS = 20
 
 
-def printable(text: str) -> str:
+def typesettable(text: str) -> str:
     """White space becomes single spaces, and other characters that have no shape become their codes."""
     text = re.sub(r"\s+", " ", unicodedata.normalize("NFC", text))
     return "".join(each if each.isprintable() else code_point(each) for each in text)
@@ -46,7 +46,7 @@ class Markup(ABC):
 
     def literal(self, text: str, room: float = _WIDEST_WORD, code: bool = False) -> str:
         """A word that may be wider than the room may break anywhere."""
-        runs = groupby(re.split("( )", printable(text)), lambda word: word_width(word, code) > room)
+        runs = groupby(re.split("( )", typesettable(text)), lambda word: word_width(word, code) > room)
         return "".join(
             self.forms["break"].join(self.escaped(each, code) for each in (run if wide else [run]))
             for wide, words in runs

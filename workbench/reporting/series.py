@@ -65,7 +65,9 @@ def _sides_in(claim: Claim, instance: Instance, arithmetic: Rigorous) -> Floats:
         )
         if met.any():
             sides = np.array(floats)[:, met]
-            rooms = [_slack(claim.links[index], sides[index], sides[index + 1]) for index in _telling(claim)]
+            rooms = [
+                _slack(claim.links[index], sides[index], sides[index + 1]) for index in _plotted_links(claim)
+            ]
             room = np.min(rooms, axis=0)
             if room.min() < least:
                 entry, point = np.argwhere(met)[room.argmin()]
@@ -75,7 +77,7 @@ def _sides_in(claim: Claim, instance: Instance, arithmetic: Rigorous) -> Floats:
     return best
 
 
-def _telling(claim: Claim) -> list[int]:
+def _plotted_links(claim: Claim) -> list[int]:
     """The links, less those that only compare with zero."""
     every = range(len(claim.links))
     return [index for index in every if all(side.rational != 0 for side in claim.links[index].args)] or [
@@ -118,7 +120,7 @@ def _whole_numbers(claim: Claim) -> list[Variable]:
 
 def over_horizon(claim: Claim, instance: Instance) -> Plot:
     """Where the setting has no horizon, the claim's first whole number takes its place."""
-    instance = instance.serving(claim)
+    instance = instance.for_claim(claim)
     _require_fit(claim, instance)
     label: Label = "horizon"
     worlds = instance.world.horizon_series()
@@ -150,13 +152,14 @@ def _sides(claim: Claim, instances: Sequence[Instance]) -> Floats:
 
 
 def over_parameter(claim: Claim, instance: Instance, name: str | None = None) -> Plot:
-    instance = instance.serving(claim)
+    instance = instance.for_claim(claim)
     _require_fit(claim, instance)
-    parameter = _liveliest(claim, instance) if name is None else parameter_named(claim, instance, name)
+    parameter = _most_influential(claim, instance) if name is None else parameter_named(claim, instance, name)
     series = parameter.series(instance)
     x, columns = list(series), _sides(claim, list(series.values()))
     pairs = {
-        index: _ordered(claim.links[index], columns[index], columns[index + 1]) for index in _telling(claim)
+        index: _ordered(claim.links[index], columns[index], columns[index + 1])
+        for index in _plotted_links(claim)
     }
     # A ratio reads best, but only says which side is larger while both are positive.
     ratios = all(
@@ -189,7 +192,7 @@ def _room_label(claim: Claim, ratio: bool) -> str:
     return f"{small} side / {large} side" if ratio else f"{large} side minus {small} side"
 
 
-def _liveliest(claim: Claim, instance: Instance) -> PlotParameter:
+def _most_influential(claim: Claim, instance: Instance) -> PlotParameter:
     """The first declared real, else of the first few numbers the one that changes the room most."""
     # The first whole number has a plot of its own.
     others = (each for each in parameters(claim, instance) if each.label not in _whole_numbers(claim)[:1])
@@ -200,7 +203,7 @@ def _liveliest(claim: Claim, instance: Instance) -> PlotParameter:
     def change(parameter: PlotParameter) -> float:
         sides = np.array([sides_at(claim, parameter.at(share)) for share in _PROBES]).T
         rooms = np.array(
-            [_slack(claim.links[index], sides[index], sides[index + 1]) for index in _telling(claim)]
+            [_slack(claim.links[index], sides[index], sides[index + 1]) for index in _plotted_links(claim)]
         )
         return round(float(np.ptp(rooms, axis=1).max()), 6) if (abs(rooms) <= 2).all() else -1
 

@@ -12,7 +12,7 @@ from workbench.errors import InputError
 from workbench.reporting.document import Document, Heading
 from workbench.reporting.formulas import TexFormulas
 from workbench.reporting.glyphs import outline
-from workbench.reporting.rendering import Markup, code_point, printable
+from workbench.reporting.rendering import Markup, code_point, typesettable
 
 ENGINE = "pdflatex"
 SECONDS = 120
@@ -84,7 +84,7 @@ class Tex(Markup):
         return [(each, each.encode("utf-16-be").hex(), _drawing(each)) for each in sorted(self._foreign)]
 
     def bookmark(self, heading: Heading) -> str:
-        words = printable(f"{heading.number} {heading.outline}").strip()[:100]
+        words = typesettable(f"{heading.number} {heading.outline}").strip()[:100]
         return re.sub(r"[^A-Za-z0-9 .,:()]", lambda found: rf"\unichar{{{ord(found[0])}}}", words)
 
 
@@ -132,4 +132,4 @@ def run_tex(source: Path) -> bytes:
         raise InputError(f"{ENGINE} gave no PDF: {error.strerror}") from None
     lines = done.stdout.decode(errors="replace").splitlines()
     cause = [line for line in lines if re.match(r"!|l\.\d", line)][:2] or lines[-2:]
-    raise InputError(f"{ENGINE} failed: {printable(' '.join(cause)) or f'exit status {done.returncode}'}")
+    raise InputError(f"{ENGINE} failed: {typesettable(' '.join(cause)) or f'exit status {done.returncode}'}")

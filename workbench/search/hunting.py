@@ -7,16 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from workbench.check import (
-    LinkResult,
-    Reading,
-    Result,
-    Verdict,
-    check,
-    sharpened,
-    standard_instances,
-    survey,
-)
+from workbench.check import LinkResult, Reading, Result, Verdict, check, refined, standard_instances, survey
 from workbench.check.survey import true_on, undefined_reason
 from workbench.claims import Claim
 from workbench.errors import OutOfTime
@@ -80,7 +71,7 @@ def shrink(reading: Reading, effort: Effort, given: Instance | None = None) -> R
     shrinker = Shrinker(goal, reading, effort)
     with time_limit(effort.seconds), suppress(OutOfTime):
         shrinker.run(gross=False)
-    return sharpened(shrinker.simplest)
+    return refined(shrinker.simplest)
 
 
 class _Hunt:
@@ -175,10 +166,10 @@ class _Hunt:
         if planner is None:
             return LinkResult(link, Verdict.UNDECIDED, "it was not searched")
         if shrinker := self.shrinkers.get(index):
-            witness = sharpened(shrinker.simplest)
-            grossest = witness if shrinker.grossest is shrinker.simplest else sharpened(shrinker.grossest)
+            witness = refined(shrinker.simplest)
+            grossest = witness if shrinker.grossest is shrinker.simplest else refined(shrinker.grossest)
             return LinkResult.refuted_by(witness, grossest, planner.coverage + shrinker.confirmer.coverage)
-        tightest = planner.tightest and sharpened(planner.tightest)
+        tightest = planner.tightest and refined(planner.tightest)
         stands = tightest and not planner.coverage.mostly_undefined
         verdict = Verdict.UNREFUTED if stands else Verdict.UNDECIDED
         return LinkResult(link, verdict, standing_reason(planner), None, tightest, None, planner.coverage)

@@ -33,7 +33,7 @@ def kinds_for(goal: Goal) -> set[Kind]:
         for each in claim.variables
         if each.vector and each.has_arrays and each.name not in held
     ]
-    sweeps = any(each not in claim.sizing and each.name not in held for each in whole_numbers(claim))
+    sweeps = any(each not in claim.size_variables and each.name not in held for each in whole_numbers(claim))
     wanted: dict[Kind, bool] = {
         "pattern": bool(arrays or growable(goal)),
         "gradient": any(not isinstance(each, ArrayDomain) or each.element.continuous for each in arrays),
@@ -258,7 +258,9 @@ class LongRange:
         """Every value of one whole number in turn, with the other variables as they are. Each sweep goes further."""
         claim, held = self.claim, self.goal.held
         choices = [
-            each for each in whole_numbers(claim) if each not in claim.sizing and each.name not in held
+            each
+            for each in whole_numbers(claim)
+            if each not in claim.size_variables and each.name not in held
         ]
         rounds, place = divmod(self.task.turn, len(choices))
         variable = choices[place]

@@ -59,7 +59,7 @@ class Resizer:
 
     def _afresh(self, instance: Instance, end: float) -> Iterator[Reading | None]:
         """Searches at all small sizes with fewer entries, since several sizes may have to change together."""
-        sizes = [each for each in self.wholes if each in self.claim.sizing]
+        sizes = [each for each in self.wholes if each in self.claim.size_variables]
         if len(sizes) != 2:
             return
         starts = [instance]
@@ -100,7 +100,7 @@ class Resizer:
                 yield (witness := found)
             else:
                 resisted.add(target)
-        if variable not in self.claim.sizing and excess() > tuning.NEAR_SIZES:
+        if variable not in self.claim.size_variables and excess() > tuning.NEAR_SIZES:
             with suppress(LimitError):
                 scorer = self._scorer(witness.instance, hold=False)
                 count = min(excess(), scorer.price.affords(tuning.SHRINKING_SWEEP), tuning.SHRINKING_BATCH)

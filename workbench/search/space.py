@@ -73,7 +73,9 @@ class Space:
         patterns: Patterns | None = None,
     ) -> None:
         self.claim, self.template, self.patterns = claim, template, patterns or {}
-        self.free = [each for each in claim.variables if each.name not in held and each not in claim.sizing]
+        self.free = [
+            each for each in claim.variables if each.name not in held and each not in claim.size_variables
+        ]
         # The joint law stands in for all the random variables, in the place of the last.
         self.free = [each for each in self.free if each not in claim.random_variables[:-1]]
         self.world_held = world_held
@@ -248,7 +250,7 @@ def deepest(logits: Array) -> float:
 @lru_cache(maxsize=64)
 def counting(claim: Claim) -> tuple[Variable, ...]:
     """The whole numbers that the work of an evaluation grows with: sizes, limits of sums, places in sequences."""
-    limits: list[Node] = list(claim.sizing)
+    limits: list[Node] = list(claim.size_variables)
     for node in claim.nodes:
         if isinstance(node, Binder):
             limits += [node.low, node.high]

@@ -82,7 +82,7 @@ def resized(claim: Claim, instance: Instance, variable: Variable, target: int) -
     if instance.domain(variable).within(target) == instance.values[variable.name]:
         return
     found: list[Instance] = []
-    for resizing in RESIZINGS if variable in claim.sizing else RESIZINGS[:1]:
+    for resizing in RESIZINGS if variable in claim.size_variables else RESIZINGS[:1]:
         moved = _refitted(claim, instance.with_value(variable, target), resizing)
         if moved and moved not in found:
             found.append(moved)

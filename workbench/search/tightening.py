@@ -15,7 +15,7 @@ from workbench.check import (
     Sweep,
     Tightening,
     Verdict,
-    sharpened,
+    refined,
     standard_instances,
     tightness,
 )
@@ -300,7 +300,7 @@ class _Bracketing:
         shrinker = Shrinker(goal, witness, self.effort, allowance=allowance)
         with _stage(0 if self.interrupted else 0.3):
             shrinker.run(gross=False)
-        return sharpened(shrinker.simplest)
+        return refined(shrinker.simplest)
 
     def _summary(self, blank: Tightening) -> Tightening:
         axis, reach = self.axis, Reach()

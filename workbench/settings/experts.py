@@ -61,7 +61,7 @@ class Experts(ListedWorld):
         horizons = range(1, self.source.horizon + 1)
         return {each: replace(self, source=replace(self.source, horizon=each)) for each in horizons}
 
-    def serving(self, claim: Claim) -> Self:
+    def for_claim(self, claim: Claim) -> Self:
         return replace(self, variables=claim.preamble.variables if claim.preamble else ())
 
     def values(self, place: Table) -> Mapping[str, Value]:

@@ -133,9 +133,9 @@ class Instance:
         """Those of its sections, without what its world or its joint law gives."""
         return {**self.integers, **self.distributions, **self.reals, **self.arrays}
 
-    def serving(self, claim: Claim) -> Instance:
+    def for_claim(self, claim: Claim) -> Instance:
         """Where its world gives values to variables: with those under the names that they have in this claim."""
-        if (world := self.world.serving(claim)) is self.world:
+        if (world := self.world.for_claim(claim)) is self.world:
             return self
         if twice := world.values({}).keys() & self.own_values.keys():
             raise InputError(

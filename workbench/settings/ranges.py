@@ -44,7 +44,7 @@ def refitted(claim: Claim, instance: Instance, resizing: Resizing, most_entries:
 
 def as_partial(claim: Claim, instance: Instance) -> Instance:
     """An instance that is to be completed, with the whole numbers that the lengths of its arrays give away."""
-    instance = instance.serving(claim)
+    instance = instance.for_claim(claim)
     values, served = instance.values, instance.world.values({})
     given = [each for each in claim.variables if each.name in values and each.name not in served]
     left_out = [each.name for each in claim.random_variables if each.name not in values]

@@ -124,7 +124,7 @@ class World(ABC):
         """Why the claim does not range over this instance, if it does not."""
         return None
 
-    def serving(self, claim: Claim) -> Self:
+    def for_claim(self, claim: Claim) -> Self:
         """The same world, with `values` for this claim's variables."""
         return self
 

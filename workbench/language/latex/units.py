@@ -71,8 +71,8 @@ class Units:
             "with natural logarithms",
             "in bits",
             _advice([*self.logs, *self.entropies][0]),
-            yields_if_true=sure and not (self.logs and self.entropies),
-            yields_if_false=sure and not (self.logs or self.natural),
+            presumed_if_true=sure and not (self.logs and self.entropies),
+            presumed_if_false=sure and not (self.logs or self.natural),
         )
         return replace(in_nats, second_reading=second)
 

@@ -33,7 +33,6 @@ from workbench.prover.kernel.polynomials import (
     coefficients,
     unknowns,
 )
-from workbench.prover.kernel.scope import Fact
 from workbench.prover.kernel.signs import sign
 from workbench.reals import LESS
 

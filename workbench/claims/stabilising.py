@@ -12,7 +12,7 @@ _LARGEST_SHIFT = as_node(2**50)
 
 
 @lru_cache(maxsize=4096)
-def steadied(node: Node) -> Node:
+def stabilised(node: Node) -> Node:
     """Normalised exponential weights, with the largest exponent taken out of all; any other node as it is.
 
     The weights then neither underflow after thousands of rounds, nor lose their ties. The shift is finite, so it
@@ -42,7 +42,7 @@ def _shifted(weights: Node, factors: tuple[Node, ...] = ()) -> Node | None:
         shifted = _shifted(expanded(right), (*factors, left)) if is_product else None
         return None if shifted is None else left * shifted
     *base, exponent = weights.operands
-    heaviest = {"exp": "greatest", "pow": base and _heaviest(expanded(base[0]))}.get(weights.head)
+    heaviest = {"exp": "greatest", "pow": base and _dominant_exponent(expanded(base[0]))}.get(weights.head)
     if not (heaviest and exponent.vector) or _LARGEST_SHIFT in walk([exponent]):
         return None
     counted = exponent
@@ -55,7 +55,7 @@ def _shifted(weights: Node, factors: tuple[Node, ...] = ()) -> Node | None:
     return Apply(weights.head, *base, exponent - shift)
 
 
-def _heaviest(base: Node) -> str | None:
+def _dominant_exponent(base: Node) -> str | None:
     """Which exponent gives the largest power, if the base is surely one positive number on one side of 1."""
     ends = base.range if isinstance(base, Variable) else base.rational and Interval(base, base, "[]")
     if not (isinstance(ends, Interval) and _is_positive(ends)):

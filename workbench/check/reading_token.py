@@ -1,3 +1,3 @@
 """What the constructor of a Reading asks for. import-linter lets only the checker import it."""
 
-CHECKERS_SEAL = object()
+CHECKER_TOKEN = object()
