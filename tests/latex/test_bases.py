@@ -40,6 +40,20 @@ def test_where_custom_decides_the_verdict_names_its_base():
     assert result.reason.endswith("with natural logarithms, and in bits it is false")
 
 
+def test_a_best_constant_that_turns_on_the_base_needs_the_base():
+    formula, effort = r"\log(1+x) \le c", {"examples": 10, "jobs": 1}
+    with pytest.raises(InputError, match="add --for 'in bits'"):
+        workbench.tighten(formula, over="x in {0, 1}", **effort)
+    assert workbench.tighten(formula, over="in bits, x in {0, 1}", **effort).guess == "1"
+    with pytest.raises(InputError, match="add --for 'in bits'"):
+        workbench.tighten(r"\log(1+x) \ge x", over="x in {0, 1}", **effort)
+
+
+def test_a_best_constant_for_a_divergence_names_its_base():
+    found = workbench.tighten(r"D(P \| Q) \ge c", over="c in [1, 2]", constant="c", examples=10, jobs=1)
+    assert found.reason.endswith("that is with natural logarithms")
+
+
 def test_a_formula_that_is_false_in_both_is_plainly_refuted():
     result = workbench.verify(r"\log(1+x) \ge 2x", over="x in [0, 1]")
     assert result.verdict == "refuted"

@@ -140,3 +140,8 @@ def test_a_guess_lies_in_the_range():
 @pytest.mark.parametrize(("value", "text"), [("0.3465735902", "ln(2)/2"), ("0.7213475204", "1/(2*ln(2))")])
 def test_a_guess_is_simplified(value, text):
     assert str(closed_form(Fraction(value), 1)) == text
+
+
+def test_a_whole_number_as_the_constant_is_refused_with_the_fix():
+    with pytest.raises(InputError, match="given n >= c"):
+        workbench.tighten("for c in 1..inf, n in c..inf: n^2 <= 2^n", constant="c")

@@ -28,6 +28,7 @@ from workbench.api.findings import INTERRUPTED, Finding, Findings
 from workbench.api.lemmas import Decide, UserLemmas, prove_lemmas
 from workbench.api.running import Progress, collect_findings, decide_each, start_deciding, with_finished
 from workbench.api.saving import Saver
+from workbench.api.second_reading import tightened_in_both_readings
 from workbench.catalogue import Entry, Theorem
 from workbench.catalogue.targets import Target, resolve, saved_claim, whole_catalogue
 from workbench.check import Result, Tightening
@@ -157,6 +158,11 @@ def tighten(
         # Plain sympy symbols need no declaration, so the undeclared letter is the one with no range.
         free = [real.name for real in claim.reals if real.range == REALS]
         constant = free[0] if len(free) == 1 else None
+    if any(each.name == constant and each not in claim.reals for each in claim.variables):
+        raise InputError(
+            f"the constant {constant} must range over an interval; "
+            f"to find where a claim about n starts to hold, end it with `given n >= {constant}`"
+        )
     if constant and not any(real.name == constant and real in claim.written for real in claim.reals):
         raise InputError(f"the claim has no constant {constant}")
     saver = _saver(replace(resolved, single=True), save, overwrite)
@@ -165,7 +171,8 @@ def tighten(
     def prove(stated: Claim, examples: Sequence[Instance]) -> Result:
         return saved if saved is not None and stated == claim else deciding.proof_of(stated, examples)
 
-    result = search.tighten(claim, constant, effort, prove=prove, propose=deciding.proposed_constant)
+    run = partial(search.tighten, claim, constant, effort, prove=prove, propose=deciding.proposed_constant)
+    result = tightened_in_both_readings(claim, constant, run)
     if saver:
         try:
             saver.save(resolved.entries[0].id, result)

@@ -1,13 +1,13 @@
 """A text with a second reading gets a plain verdict only where the two are not seen to differ."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
 from workbench.api.deciding import BRIEF_EXAMPLES, REPORT_EXAMPLES
 from workbench.catalogue import Theorem
-from workbench.check import Result, Verdict, refutation, standard_instances
+from workbench.check import Reading, Result, Tightening, Verdict, refutation, standard_instances
 from workbench.claims import Claim
 from workbench.errors import InputError, LimitError
 
@@ -18,26 +18,48 @@ def in_both_readings(decide: Callable[[Theorem], Result | None], theorem: Theore
 
 
 def checked_against_second_reading(claim: Claim, result: Result) -> Result:
-    """Where they differ, the reason says so if the first reading is presumed, and else the text is refused."""
+    seen = (each for link in result.links for each in (link.witness, link.grossest, link.tightest))
+    if not (remark := _difference(claim, result, seen)):
+        return result
+    qualified = replace(result.deciding, reason=result.reason + remark)
+    return replace(result, links=tuple(qualified if e is result.deciding else e for e in result.links))
+
+
+def tightened_in_both_readings(
+    claim: Claim, constant: str | None, tighten: Callable[[], Tightening]
+) -> Tightening:
+    """A best constant says where a claim is true and where it is false, so custom must decide for both."""
+    second = claim.second_reading
+    if second is None:
+        return tighten()
+    if constant and not (second.presumed_if_true and second.presumed_if_false):
+        raise InputError(
+            f"the best {constant} {second.own} need not be the best {second.other}; {second.advice}"
+        )
+    found = tighten()
+    remark = f"; that is {second.own}" if constant else _difference(claim, found, [found.witness])
+    return replace(found, reason=found.reason + remark)
+
+
+def _difference(claim: Claim, result: Result | Tightening, seen: Iterable[Reading | None]) -> str:
+    """Where the readings differ, a remark for the reason if the first is presumed. Else the text is refused."""
     second = claim.second_reading
     if second is None or result.verdict is Verdict.UNDECIDED or result.interrupted:
-        return result
+        return ""
     false = result.verdict is Verdict.REFUTED
     presumed = second.presumed_if_false if false else second.presumed_if_true
     examples = REPORT_EXAMPLES if false and not presumed else BRIEF_EXAMPLES
-    if _is_refuted(second.claim, result, examples) == false:
-        return result
+    if _is_refuted(second.claim, filter(None, seen), examples) == false:
+        return ""
     other = f"{second.other} {'no counterexample was found' if false else 'it is false'}"
     if not presumed:
         own = "it is false" if false else "no counterexample was found"
         raise InputError(f"read as `{claim}`, {second.own}, {own}, but {other}; {second.advice}")
-    qualified = replace(result.deciding, reason=f"{result.reason}; that is {second.own}, and {other}")
-    return replace(result, links=tuple(qualified if e is result.deciding else e for e in result.links))
+    return f"; that is {second.own}, and {other}"
 
 
-def _is_refuted(claim: Claim, first: Result, examples: int) -> bool:
+def _is_refuted(claim: Claim, seen: Iterable[Reading], examples: int) -> bool:
     """What told against the first reading is tried first."""
-    seen = (each for link in first.links for each in (link.witness, link.grossest, link.tightest) if each)
     with suppress(LimitError):
         instances = chain((each.instance for each in seen), standard_instances(claim))
         if any(refutation(claim, each) for each in instances):
