@@ -30,14 +30,17 @@ from workbench.claims.sequences import RECURRENCE, EarlierTerm, Recurrence, Sequ
 from workbench.claims.stabilising import stabilised
 from workbench.errors import InputError, LimitError, Undecided
 from workbench.limits import LARGEST_INDEX, checkpoint, most_terms
-from workbench.reals import EQUAL, Arithmetic, Array, Balls, Exact, Rigorous
+from workbench.reals import EQUAL, FUNCTIONS, Arithmetic, Array, Balls, Exact, Intervals, Rigorous
 from workbench.reals.arithmetic import REDUCTIONS as PAIRWISE
+from workbench.reals.arithmetic import WITH_METHODS
 
 Supply = Callable[[Node], Array]
 
 _PIECE_CELLS = 2**16
 """About how many numbers a piece of a sum holds: few enough for the processor's cache."""
 _MOST_TERMS = {Exact: 100_000, Balls: 3_000_000, Arithmetic: 200_000_000}
+_MOST_SPECIAL_TERMS = 10_000_000
+"""Float intervals get a special function from Arb, one value at a time."""
 _ON_POSITIONS: dict[str, np.ufunc] = {
     "add": np.add,
     "sub": np.subtract,
@@ -210,8 +213,10 @@ class Valuation:
             value, (*value.shape[: -2 - len(shape)], *self._sizes(shape), *value.shape[-2:])
         )
 
-    def _require_time(self, terms: int) -> None:
+    def _require_time(self, terms: int, body: Node) -> None:
         most = next(most for kind, most in _MOST_TERMS.items() if isinstance(self.arithmetic, kind))
+        if terms > _MOST_SPECIAL_TERMS and isinstance(self.arithmetic, Intervals) and _has_special(body):
+            most = _MOST_SPECIAL_TERMS
         if terms > min(most, most_terms.get()):
             raise LimitError(f"a sum needs {terms:,} terms, past the limit of {most:,} in this arithmetic")
 
@@ -221,7 +226,7 @@ class Valuation:
 
     def piece_length(self, body: Node, scope: IndexScope, terms: int) -> int:
         """How many of its terms to compute at once. LimitError: so many in all would take too long."""
-        self._require_time(terms * self._width(body))
+        self._require_time(terms * self._width(body), body)
         candidates = max((math.prod(value.shape[-2:]) for value in self.variables.values()), default=1)
         places = max([candidates, *(math.prod(self(part).shape[-2:]) for part in _varying_parts(body))])
         return max(1, _PIECE_CELLS // max(self._width(body) * places * scope.cells, 1))
@@ -286,7 +291,7 @@ class Valuation:
             low, high = (np.broadcast_to(self.whole_in(each, scope).ravel(), count) for each in limits)
             lengths = np.maximum(high - low + 1, 0)
             count = int(lengths.sum())
-            self._require_time(count)
+            self._require_time(count, listing.body)
             require_room(count * self._width(listing.body))
             bound = {outer: along(values.ravel().repeat(lengths), 1) for outer, values in scope.bound.items()}
             own = np.arange(count) + (low + lengths - lengths.cumsum()).repeat(lengths)
@@ -304,6 +309,12 @@ class Valuation:
 
 
 _UNDEFINED = Constant("undefined")
+
+
+def _has_special(body: Node) -> bool:
+    """Whether a special function is applied to something that uses an index."""
+    heads = {node.head for node in walk([body]) if isinstance(node, Apply) and node.indices}
+    return bool(heads & (FUNCTIONS.keys() - WITH_METHODS))
 
 
 @lru_cache(maxsize=4096)

@@ -16,6 +16,7 @@ from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import Unproved
 from workbench.prover.kernel.steps import Inference, Rule
 from workbench.reals import EQUAL, FUNCTIONS, GREATER, LESS, Array, Balls, Intervals
+from workbench.reals.arithmetic import WITH_METHODS
 from workbench.work import spend
 
 Ends = NDArray[np.float64]
@@ -26,8 +27,6 @@ FLOAT_FUNCTIONS = "numpy's log and exp"
 _MOST_BOXES, _HALVINGS_PER_VARIABLE, _MOST_BALLS = 400_000, 64, 64
 # Boxes are read in batches of about this many intervals, to bound the memory.
 _BATCH = 2**20
-# The other functions go through Arb one value at a time, which is far more work.
-_VECTORISED = ("sqrt", "ln", "exp", "abs", "floor", "ceil")
 
 
 class FailsAt(Unproved):
@@ -99,8 +98,9 @@ class BoxReader:
             self.slopes = []
         nodes = {*claim.nodes, *claim.reals, *walk(self.slopes)}
         self.size = len(nodes)
-        self._special = sum(head(node) in FUNCTIONS and head(node) not in _VECTORISED for node in nodes)
         """About how many intervals one box needs."""
+        self._special = sum(head(node) in FUNCTIONS and head(node) not in WITH_METHODS for node in nodes)
+        """These go through Arb one value at a time, which is far more work."""
 
     def count_boxes(self, most: int) -> int:
         """Settle the whole range, and say how many boxes that took."""
