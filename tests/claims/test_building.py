@@ -5,7 +5,19 @@ from fractions import Fraction
 import pytest
 import sympy
 
-from workbench import InputError, always, chain, claim, declare, distributions, equal, every, function, real
+from workbench import (
+    InputError,
+    always,
+    chain,
+    claim,
+    declare,
+    distributions,
+    equal,
+    every,
+    function,
+    real,
+    verify,
+)
 from workbench.language import vectors
 from workbench.language.prediction import D, E_mu, L_mu, L_xi, S, a, s
 from workbench.language.vectors import KL, sqrt
@@ -58,6 +70,16 @@ def test_sympys_sums_products_and_arrays():
     # At n = 1 sympy gives this sum the value -2, where an empty one is 0.
     with pytest.raises(InputError, match="not empty"):
         claim(sympy.Sum(k, (k, 3, n)) >= 1)
+
+
+def test_sympys_implications_and_harmonic_numbers():
+    x, n = sympy.Symbol("x"), sympy.Symbol("n", integer=True, positive=True)
+    built = claim(sympy.Implies((x > 0) & (x < 1), sympy.tan(x) >= x - 1))
+    assert built == claim("for x in reals: sin(x)/cos(x) >= x - 1 given x > 0 and x < 1")
+    # The harmonic numbers less ln(n) are 1 and 0.807 at n = 1 and 2, and Euler's constant is 0.577.
+    excess = sympy.harmonic(n) - sympy.log(n) - sympy.EulerGamma
+    assert verify(chain(excess, Fraction(23, 100)), on={"integers": {"n": 2}}).verdict == "holds"
+    assert verify(chain(excess, Fraction(22, 100)), on={"integers": {"n": 2}}).verdict == "refuted"
 
 
 def test_arrays_sums_and_hypotheses_from_python():

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import pytest
 
-from workbench import InputError
+from workbench import InputError, verify
 from workbench.language import parse_claim, split_claims
 
 ARRAY = "for n in 1..inf, a in reals^n: "
@@ -67,6 +67,7 @@ def test_a_claim_is_echoed_as_understood_and_reads_back(typed, understood):
         ARRAY + "sum(a[max(1, t - 3)] + a[min(t + 3, n)] for t in 1..n) > 0",
         ARRAY + "a[clip(floor(a[1]), 1, n)] > 0",
         "for n, m in 1..inf, a in reals^(n*m): sum(a[(i - 1)*m + j] for i in 1..n for j in 1..m) > 0",
+        "for n in 1..inf, a in reals^(n^2): a[n] > 0",
         "for T, K in 1..inf, y in (1..K)^T, W in reals^(T, K): sum(W[t, y[t]] for t in 1..T) > 0",
         "for n in 1..inf, a in reals^(n + 1), b in reals^(1 + n): dot(a, b) > 0",
     ],
@@ -79,6 +80,9 @@ def test_indices_that_stay_in_range_are_accepted(text):
     ("text", "place", "words"),
     [
         (ARRAY + "sum(a[t + 1] for t in 1..n) > 0", "a[t + 1]", "may leave 1..n"),
+        (ARRAY + "sum(a[i]*a[j] for i in 1..n, j in 1..n) > 0", "in", "for i in 1..n for j in 1..n"),
+        (ARRAY + "sum(a[i]*a[j] for i, j in 1..n) > 0", ",", "for i in 1..n for j in 1..n"),
+        (ARRAY + "sum(a[i] for i in 1..n if a[i] > 0) > 0", ">", "indicator("),
         (ARRAY + "a[0] > 0", "a[0]", "may leave 1..n"),
         (ARRAY + "a[2] > 0", "a[2]", "may leave 1..n"),
         (ARRAY + "a[floor(n/2)] > 0", "a[floor(n/2)]", "may leave"),
@@ -142,6 +146,11 @@ def test_an_instance_of_prediction_gives_the_letters_their_meaning():
 
 def test_a_power_too_long_to_write_out_is_left_to_the_checker():
     assert parse_claim("0.99^2500 <= 1/2").links[0].lhs.rational is None
+
+
+def test_a_long_sum_of_special_functions_is_refused_before_it_is_begun():
+    with pytest.raises(InputError, match="limit of 10,000,000"):
+        verify("sum(gamma(1 + 1/k) for k in 1..10^8) <= 3")
 
 
 def test_a_claim_goes_on_where_a_line_cannot_end_it():

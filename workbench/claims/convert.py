@@ -69,6 +69,12 @@ def _from_sympy(value: Any) -> Node:
     constants = {sympy.pi: PI, sympy.oo: INFINITY, -sympy.oo: -INFINITY, sympy.E: Apply("exp", 1)}
     if value in constants:
         return constants[value]
+    if value == sympy.EulerGamma:
+        return -Apply("digamma", 1)
+    if value.func is sympy.harmonic and len(value.args) == 1:
+        return Apply("digamma", value.args[0] + 1) - Apply("digamma", 1)
+    if value.func is sympy.tan:
+        return Apply("sin", *value.args) / Apply("cos", *value.args)
     if isinstance(value, sympy.Indexed):
         return as_node(value.base)[value.indices]
     if isinstance(value, sympy.Idx) and value.lower is None:
@@ -80,7 +86,7 @@ def _from_sympy(value: Any) -> Node:
     if isinstance(value, sympy.Piecewise):
         return _piecewise(value)
     if value.is_Add:
-        first, *rest = value.args
+        first, *rest = sorted(value.args, key=_negative)
         return reduce(
             lambda total, term: total - -term if _negative(term) else total + term, rest, as_node(first)
         )

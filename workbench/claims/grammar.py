@@ -1,5 +1,6 @@
 """The grammar of claims, and errors that point at the place. Names get their meaning in `reader`."""
 
+import re
 import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
@@ -93,6 +94,11 @@ ADVICE = {
     "&": "join hypotheses with `and`",
     ",": "a decimal takes a point, and a large number no commas",
 }
+_ADVICE_AFTER = {
+    r"\bfor\b[^:]*\bif\b[^()]*": "to leave terms out, multiply them by a condition, as in indicator(i != j)",
+    r"\([^:]*\bfor (\w+ *|[^:()]*, *\w+ +)": "each index has its own range, as in `for i in 1..n for j in 1..n`",
+}
+"""By the text just before the place, for forms of a sum that other languages have."""
 
 
 class ClaimText:
@@ -150,8 +156,10 @@ class ClaimText:
             raise InputError(self.pointing(message, len(self.text), 0)) from None
 
     def _unexpected(self, found: str, position: int) -> InputError:
-        advice = f"; {ADVICE[found]}" if found in ADVICE else ""
-        return InputError(self.pointing(f"unexpected {found!r}{advice}", position, position + len(found)))
+        before = self.text[:position][-200:]
+        fitting = (words for form, words in _ADVICE_AFTER.items() if re.search(form + "$", before))
+        message = "; ".join(filter(None, [f"unexpected {found!r}", next(fitting, ADVICE.get(found))]))
+        return InputError(self.pointing(message, position, position + len(found)))
 
     def _check_limits(self) -> None:
         depth = 0

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial, reduce
-from itertools import combinations, product
+from itertools import combinations_with_replacement, product
 
 from workbench.claims.definitions import expanded
 from workbench.claims.nodes import Apply, ArrayEntry, Link, Node, head
@@ -153,7 +153,7 @@ def _contradictory(rows: list[Polynomial]) -> bool:
     monomials = {monomial for row in rows for monomial in row}
     if any(len(monomial) > 1 for monomial in monomials):
         linear = [row for row in rows if all(len(monomial) <= 1 for monomial in row)]
-        products = (_times(*pair) for pair in combinations(linear, 2))
+        products = (_times(*pair) for pair in combinations_with_replacement(linear, 2))
         rows = rows + [row for row in products if all(len(m) <= 1 or m in monomials for m in row)]
     while len(rows) <= _MOST_ROWS:
         rows = list({frozenset(row.items()): row for row in map(_tightened, rows)}.values())

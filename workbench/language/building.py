@@ -117,6 +117,9 @@ def claim(
         if isinstance(statement, Claim) and constant is None:
             return statement
         return parse_claim(str(statement), constant=constant, setting=setting)
+    if isinstance(statement, sympy.Implies):
+        hypotheses, statement = [statement.args[0], *hypotheses], statement.args[1]
+    hypotheses = [part for h in hypotheses for part in (h.args if isinstance(h, sympy.And) else [h])]
     parts = [as_chain(statement), *(h if isinstance(h, Always) else as_chain(h) for h in hypotheses)]
     draft = _draft(parts, over)
     # Reading the printed form back checks it as text is checked, and shows that a witness file will mean the same.

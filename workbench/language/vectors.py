@@ -86,6 +86,7 @@ indicator.takes_conditions = True  # type: ignore[attr-defined]
 
 log = ln
 log2 = function("log2", lambda x: ln(x) / ln(2), "the logarithm to base 2", r"\log_2")
+tan = function("tan", lambda x: Apply("sin", x) / Apply("cos", x), "the tangent", r"\tan")
 
 # Zero times an undefined value is zero, so these skip shared zeros.
 KL = function("KL", lambda p, q: sum(p * ln(p / q)), "Kullback-Leibler divergence")
