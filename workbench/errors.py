@@ -41,7 +41,7 @@ def located(place: object) -> Iterator[None]:
 
 
 def gathered(errors: Sequence[Exception]) -> Exception:
-    """Which of several errors to raise: an internal one, or else the first, with the others' messages after its own."""
+    """One error to raise for several: the first internal one, or else the first, with all their messages."""
     for error in errors:
         if not isinstance(error, InputError):
             return error

@@ -24,6 +24,7 @@ _PERCENTAGE = re.compile(r"(?:^|(?<=[^eE][-+])|(?<=^-))\s*([\d.]{1,99}(?:[eE][-+
 
 
 def read_keys(table: object, *, required: Collection[str] = (), optional: Collection[str] = ()) -> Table:
+    """The table, once it is seen to have every required key and no key that is not listed."""
     table = read_mapping(table)
     known = [*required, *optional]
     for key in table:
@@ -57,6 +58,7 @@ def read_integer(value: object, least: int = 0) -> int:
 
 
 def read_number(value: object) -> Fraction:
+    """An exact rational from a number, or from text such as "1/3", "2^-40" or "10%". A float is refused."""
     if isinstance(value, str):
         return _from_text(value.strip())
     if isinstance(value, Decimal) and value.is_finite():
@@ -129,6 +131,7 @@ def spelled(number: Fraction) -> str:
 
 
 def brief(value: object) -> str:
+    """A value as an error message quotes it, cut to 60 characters."""
     if isinstance(value, int) and value.bit_length() > 200:
         return "a very long number"
     text = str(value) if isinstance(value, Decimal | Fraction) else repr(value)

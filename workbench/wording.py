@@ -1,4 +1,4 @@
-"""Counts in words, for every layer's messages."""
+"""Plurals, lists and safe text, for every layer's messages."""
 
 
 def plural(count: int, noun: str) -> str:

@@ -1,4 +1,4 @@
-"""Saved proofs. A proof from hypotheses that nothing meets shows nothing, so each carries an instance that does."""
+"""Replaying a saved proof. It comes with an instance that meets the hypotheses, which shows that it is not vacuous."""
 
 from workbench.check import Result, survey
 from workbench.check.proofs import BY_EVALUATION

@@ -219,7 +219,7 @@ def replay(saved: File | Table, *, seconds: float = 60) -> Result:
 
 
 def replay_all(files: Iterable[File]) -> Findings:
-    """A file that cannot be used is an InputError, raised once the others are done."""
+    """Replay several files. A file that cannot be used is an InputError, raised once the others are done."""
     findings: list[Finding] = []
     missing: dict[str, str] = {}
     errors: list[InputError] = []
@@ -281,7 +281,7 @@ def _unwrapped(target: Target, findings: Findings) -> Result | Findings:
 def _applicable(
     target: Target, instances: list[tuple[str, Instance]], progress: Progress, saver: Saver | None
 ) -> Findings:
-    """A paper on a user's instances: its true entries that speak of them and whose hypotheses they meet."""
+    """Check a paper on a user's instances: only its true entries, of their setting, whose hypotheses they meet."""
 
     def fitting(theorem: Theorem) -> list[tuple[str, Instance]]:
         return [(name, each) for name, each in instances if each.world.setting == theorem.claim.named_setting]

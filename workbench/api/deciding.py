@@ -52,6 +52,7 @@ _FEW_VARIABLES = 6
 
 
 def own_instances(theorem: Theorem) -> Iterator[Instance]:
+    """The theorem's saved witness and its own instances, each completed with values for the claim's variables."""
     sources = [
         *([theorem.witness] if theorem.witness else []),
         *(theorem.instances() if theorem.instances else []),
@@ -61,22 +62,23 @@ def own_instances(theorem: Theorem) -> Iterator[Instance]:
 
 
 def known_instances(theorem: Theorem) -> Iterator[Instance]:
+    """The theorem's own instances, then the standard ones."""
     yield from own_instances(theorem)
     if theorem.standard:
         yield from standard_instances(theorem.claim)
 
 
 def filled(claim: Claim, instance: Instance) -> Iterable[Instance]:
-    """A setting's instance that gives no variables gets standard ones.
+    """The instance, ready for the checker. A setting's instance that gives no variables gets standard values for them.
 
-    One that gives some must give all, but for the whole numbers that the lengths of its arrays show.
+    One that gives some must give all, except for whole numbers that the lengths of its arrays determine.
     """
     bare = instance.world.setting != VECTORS and not (instance.own_values or instance.joint)
     return completions(claim, instance) if bare else [as_partial(claim, instance)]
 
 
 def check_on(claim: Claim, instances: Sequence[tuple[str, Instance]]) -> Result:
-    """Each instance comes with its name, for errors."""
+    """Check the claim on these instances. Each comes with a name, for error messages."""
     gathered = Survey(claim)
     for name, instance in instances:
         with located(name):
@@ -92,7 +94,10 @@ def verify_one(theorem: Theorem, lemmas: Sequence[Proof] = (), seed: int = 0) ->
 
 
 def by_certificate_or(decide: Callable[[Theorem], Result]) -> Callable[[Theorem], Result]:
-    """No clock limits the replay, so that a slow machine gives the same verdict."""
+    """`decide`, except that a theorem with a saved certificate is replayed.
+
+    No clock limits the replay, so that a slow machine gives the same verdict.
+    """
 
     def replayed(theorem: Theorem, certificate: Path) -> Result:
         table = read_table(certificate)
@@ -112,6 +117,7 @@ def _cross_checked(theorem: Theorem, proved: Result) -> Result:
 
 
 def verify_then_hunt(theorem: Theorem, lemmas: Sequence[Proof], seed: int) -> Result:
+    """`verify_one`, and then a search of fixed size if the claim only holds on the instances checked."""
     from workbench.search import Effort
 
     result, attempt = _verified(theorem, Survey(theorem.claim), lemmas, seed)
@@ -121,6 +127,7 @@ def verify_then_hunt(theorem: Theorem, lemmas: Sequence[Proof], seed: int) -> Re
 
 
 def prove_one(theorem: Theorem, lemmas: Sequence[Proof], seconds: float) -> Result:
+    """Try to prove the theorem within this time. A link that is neither proved nor refuted is undecided."""
     gathered = Survey(theorem.claim)
     reasons: Sequence[object]
     with time_limit(seconds):
@@ -135,9 +142,10 @@ def prove_one(theorem: Theorem, lemmas: Sequence[Proof], seconds: float) -> Resu
 
 
 def hunt_one(theorem: Theorem, effort: Effort, on: Instance | None = None) -> Result:
-    """The search finds its own witness: an entry's saved one is not consulted.
+    """Share the budget between a look at a few instances, the prover and the search. A saved witness is not used.
 
-    `on` is a partial instance, which every candidate keeps. The prover, which speaks of all instances, is left out.
+    `on` is a partial instance, which every candidate keeps. The prover, which speaks of all instances, is then left
+    out.
     """
     claim, start = theorem.claim, time.monotonic()
     if claim.closed:
@@ -188,7 +196,7 @@ def _after_a_long_attempt(searched: Result, seconds: float) -> tuple[Result, Att
 
 
 def proof_of(claim: Claim, examples: Sequence[Instance]) -> Result:
-    """What the prover makes of a claim, with no more checking than it takes to meet the hypotheses once."""
+    """Try to prove the claim, checking only enough instances to find one that meets the hypotheses."""
     if claim.closed:
         return survey(claim, [Instance()])
     gathered = Survey(claim)
@@ -203,6 +211,7 @@ def proof_of(claim: Claim, examples: Sequence[Instance]) -> Result:
 
 
 def proposed_constant(claim: Claim, constant: str, direction: int) -> Fraction | None:
+    """For a claim about entropies, the best constant that the prover's linear programme suggests."""
     if not claim.random_variables:
         return None
     from workbench.prover import best_constant
@@ -213,9 +222,10 @@ def proposed_constant(claim: Claim, constant: str, direction: int) -> Fraction |
 def _verified(
     theorem: Theorem, gathered: Survey, lemmas: Sequence[Proof], seed: int, *, thorough: bool = False
 ) -> tuple[Result, Attempt | None]:
-    """`gathered` keeps what the checker has seen, should time run out.
+    """Check the known instances, try the prover, and shrink any witness. Returns the result and the prover's attempt.
 
-    Where floats can screen small laws, a thorough attempt needs the standard instances only if it stays open.
+    `gathered` keeps what the checker has seen, should time run out. Where floats can screen small laws, a thorough
+    attempt checks the standard instances only if the claim stays open.
     """
     from workbench.theories import has_theory
 
@@ -262,7 +272,7 @@ def _searched_if_unmet(result: Result, seed: int) -> Result:
 
 
 def _hunted(known: Result, attempt: Attempt | None, effort: Effort, on: Instance | None = None) -> Result:
-    """A search on the links that are not proved. It adds to what is known, and loses none of it."""
+    """Search on the links that are not proved, and merge what is found with what is `known`."""
     from workbench.search import hunt
 
     still_open = [index for index, each in enumerate(known.links) if each.verdict is not Verdict.PROVED]
@@ -299,7 +309,7 @@ def _shrunk(link: LinkResult, effort: Effort, on: Instance | None = None) -> Lin
 
 
 def _attempt(gathered: Survey, lemmas: Sequence[Proof] = (), *, thorough: bool = False) -> Attempt:
-    """The prover's turn, under the time limit in force. The failing points that it saw go to the checker."""
+    """Run the prover under the time limit in force. Points at which it saw the claim fail go to the checker."""
     from workbench.prover import prove
 
     attempt = prove(gathered.claim, math.inf, thorough=thorough, lemmas=lemmas)
@@ -309,7 +319,7 @@ def _attempt(gathered: Survey, lemmas: Sequence[Proof] = (), *, thorough: bool =
 
 
 def _add_witnesses(gathered: Survey, suspects: Iterable[Instance]) -> None:
-    """The other suspects are left out, since they would skew the count of undefined points."""
+    """Add only the suspects that do refute the claim. The others would skew the count of undefined points."""
     for instance in suspects:
         with suppress(InputError):
             if refutation(gathered.claim, instance):
@@ -349,7 +359,10 @@ def _undecided_unless_settled(link: LinkResult, reason: object) -> LinkResult:
 
 
 def with_twin(theorem: Theorem, result: Result) -> Result:
-    """Instances that do not refute the stronger twin are too weak to show anything of the theorem."""
+    """Mark the result if the theorem's instances fail to refute its twin, a false and slightly stronger statement.
+
+    Such instances are too weak to test the theorem.
+    """
     twin = theorem.twin_claim
     if twin is None or result.exit_code:
         return result

@@ -21,6 +21,8 @@ INTERRUPTED = "the run was interrupted"
 
 @dataclass(frozen=True)
 class Finding:
+    """One entry of a paper or file, with its result."""
+
     entry: Entry[Theorem]
     result: Result
     command: tuple[str, ...]
@@ -59,6 +61,8 @@ class Finding:
 
 @dataclass(frozen=True, repr=False)
 class Findings:
+    """The results of several claims. Iterating gives a `Finding` for each."""
+
     name: str
     """A paper's id, a file's stem, or "claim": fit to be the stem of a file name."""
     title: str
@@ -78,18 +82,18 @@ class Findings:
 
     @property
     def witness(self) -> Reading | None:
-        """That of the first refuted claim."""
+        """The witness of the first refuted claim."""
         return next((finding.result.witness for finding in self if finding.result.witness), None)
 
     @property
     def by_origin(self) -> dict[Origin, Findings]:
-        """`origins`, or nothing where no entry says that it is not its source's."""
+        """Like `origins`, but empty if every entry is its source's own statement or has no source."""
         origins = self.origins
         return {} if origins.keys() <= {Origin.SOURCE, Origin.UNSOURCED} else origins
 
     @property
     def origins(self) -> dict[Origin, Findings]:
-        """The findings by whose statement each is."""
+        """The findings, grouped by whose statement each is: the source's, our addition and so on."""
         groups = {
             origin: tuple(each for each in self if each.entry.item.whose is origin) for origin in Origin
         }

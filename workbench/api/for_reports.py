@@ -64,7 +64,7 @@ def _decided(theorem: Theorem, proofs: Sequence[Proof], seed: int) -> Result:
 
 
 def _with_proof_text(decide: Callable[[Theorem], Result], theorem: Theorem) -> Result:
-    """A proof keeps its words. They cost least in the process that has just checked it."""
+    """Decide, and put each proof into words, which it caches. That is cheapest in the process that checked it."""
     result = decide(theorem)
     for proof in result.proofs:
         proof.passages(alone=False)

@@ -24,6 +24,8 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class UserLemmas:
+    """The lemmas of `--using`: the proofs of those that were proved, and the texts of those that were not."""
+
     proofs: tuple[Proof, ...] = ()
     options: tuple[str, ...] = ()
     """The words that give them on the command line."""
@@ -38,7 +40,7 @@ class UserLemmas:
         return replace(found, findings=tuple(replace(e, command=(*e.command, *self.options)) for e in found))
 
     def _noted(self, result: Result) -> Result:
-        """A link that stays open says which lemmas were not there to help."""
+        """Add to the reason of each open link which of the lemmas could not be proved."""
         if not self.unproved:
             return result
         note = f"; not proved, and so not used: {'; '.join(self.unproved)}"
@@ -50,7 +52,7 @@ class UserLemmas:
 
 
 def prove_lemmas(using: object, seconds: float = math.inf) -> UserLemmas:
-    """`using` is a target or a list of them. Each claim may cite those before it."""
+    """Prove or replay the claims of `using`, a target or a list of them. Each may cite those before it."""
     proofs: list[Proof] = []
     options: list[str] = []
     unproved: list[str] = []
@@ -75,4 +77,5 @@ def prove_lemmas(using: object, seconds: float = math.inf) -> UserLemmas:
 
 
 def citable(results: Iterable[Result]) -> list[Proof]:
+    """The proofs in these results that the kernel can cite."""
     return [proof for result in results for proof in result.proofs if proof.theorem]

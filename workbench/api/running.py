@@ -39,7 +39,10 @@ def decide_each(
 def start_deciding(
     targets: Sequence[Target], decide: Callable[[Theorem], Result | None], jobs: int | None
 ) -> Iterator[list[Outcomes]]:
-    """The outcomes of each target's claims. They share one pool, which goes on while the caller uses the first."""
+    """Start deciding the targets' claims, and give an iterator of outcomes for each target.
+
+    All share one pool of workers, which goes on with later targets while the caller reads the first.
+    """
     check_jobs(jobs)
     work, found = partial(in_both_readings, decide), list[Outcomes]()
     with ExitStack() as pools:
@@ -57,8 +60,9 @@ def collect_findings(
     saver: Saver | None = None,
     with_lemmas: Decide | None = None,
 ) -> Findings:
-    """An error in one claim is raised once the others are done. That error, or an interrupt, carries their results.
+    """Wait for a target's outcomes, save each, and return them as findings.
 
+    An error in one claim is raised once the others are done. That error, or an interrupt, carries their results.
     `with_lemmas` gives a second try to each of a user's claims that stays open, with the proofs of the claims
     before it. So no verdict depends on the number of processes.
     """
@@ -98,7 +102,7 @@ def collect_findings(
 def _second_tries(
     theorems: Sequence[Theorem], results: Mapping[int, Result | None], decide: Decide
 ) -> Iterator[tuple[int, Result]]:
-    """The results that the earlier claims improve."""
+    """Retry each open claim with the proofs before it, and yield the positions and results that improve."""
     finished = {position: result for position, result in sorted(results.items()) if result is not None}
     proofs: list[Proof] = []
     for position, result in () if any(each.interrupted for each in finished.values()) else finished.items():
@@ -116,6 +120,7 @@ def _second_tries(
 
 
 def with_finished(stop: Stop, finished: Findings | Result | Tightening | None) -> Stop:
+    """The exception, with the results so far as its `finished` attribute."""
     vars(stop)["finished"] = finished
     return stop
 

@@ -17,9 +17,10 @@ _log = logging.getLogger(__name__)
 
 
 class Saver:
-    """`path` is a file for one claim, and for several a folder that gets ID.toml for each.
+    """Writes the witnesses and proofs of one command. Constructing it checks that every path can be written.
 
-    `inputs` are files that the command reads, which are never removed.
+    `path` is a file for one claim, and for several a folder that gets ID.toml for each. `inputs` are files that the
+    command reads, which are never removed.
     """
 
     def __init__(
@@ -52,7 +53,7 @@ class Saver:
             _log.info("%s was not written: there is no witness or proof", path)
 
     def remove_outdated(self) -> None:
-        """What an earlier run saved about another claim must not pass for a result of this one."""
+        """Remove files that an earlier run saved about other claims, so that they do not pass for this run's."""
         for path in sorted(self._earlier):
             if _claim_in(path) != self._claims.get(path):
                 write_files({}, remove=[path])
@@ -81,7 +82,7 @@ def _named_alike(folder: Path, ids: Iterable[str]) -> list[Path]:
 
 
 def _claim_in(path: Path) -> Claim | None:
-    """None unless it is a witness or a certificate."""
+    """The claim of a witness or certificate file. None for any other file."""
     with suppress(InputError):
         if os.path.isfile(path) and "format" in (table := read_table(path)):
             return saved_claim(table)

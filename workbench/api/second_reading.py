@@ -1,4 +1,4 @@
-"""A text with a second reading gets a plain verdict only where the two are not seen to differ."""
+"""For a text that can be read in two ways, such as in nats or in bits: checking that both give one verdict."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -18,6 +18,7 @@ def in_both_readings(decide: Callable[[Theorem], Result | None], theorem: Theore
 
 
 def checked_against_second_reading(claim: Claim, result: Result) -> Result:
+    """The result, with a remark if a second reading of the claim gets another verdict. See `_difference`."""
     seen = (each for link in result.links for each in (link.witness, link.grossest, link.tightest))
     if not (remark := _difference(claim, result, seen)):
         return result
@@ -59,7 +60,7 @@ def _difference(claim: Claim, result: Result | Tightening, seen: Iterable[Readin
 
 
 def _is_refuted(claim: Claim, seen: Iterable[Reading], examples: int) -> bool:
-    """What told against the first reading is tried first."""
+    """Whether the instances `seen`, the standard ones or a short search give a counterexample."""
     with suppress(LimitError):
         instances = chain((each.instance for each in seen), standard_instances(claim))
         if any(refutation(claim, each) for each in instances):

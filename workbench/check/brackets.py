@@ -1,4 +1,4 @@
-"""A bracket on a best constant. Its ends and its verdict cannot be set: they follow from the evidence it holds."""
+"""The result of `tighten`: bounds on a best constant. They cannot be set, but follow from the evidence held."""
 
 from __future__ import annotations
 
@@ -44,10 +44,10 @@ class Tightening(Displayed):
     witness: Reading | None = None
     """Where the claim fails at some value of the constant. With no constant, a witness or the tightest reading."""
     sweeps: tuple[Sweep, ...] = ()
-    """The other values that the witness rules out. A complete sweep over the harder ones gives one end."""
+    """The further values of the constant that the witness rules out. A complete sweep gives one end."""
     proved_at: Node | None = None
     proved: Result | None = None
-    """The proved result of the claim at that value, which gives the other end; with no constant, of the claim."""
+    """The proof of the claim at `proved_at`, which gives the other end. With no constant, the proof of the claim."""
     guess: str | None = None
     """A closed form near the best constant, in the claim language. Only a guess."""
     growth: tuple[tuple[Decimal, Reading], ...] = ()
@@ -89,6 +89,7 @@ class Tightening(Displayed):
 
     @property
     def closed(self) -> bool:
+        """Whether both ends are known, and agree to about four digits."""
         if self.lower is None or self.upper is None:
             return False
         lower, upper = Fraction(self.lower), Fraction(self.upper)

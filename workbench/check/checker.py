@@ -41,9 +41,9 @@ class Tally:
     holds: int = 0
     undefined: int = 0
     open: int = 0
-    """The points at which it may fail."""
+    """How many points are undecided: the link may fail there."""
     unsure: int = 0
-    """The points at which it holds, but which may not meet the hypotheses."""
+    """How many points cannot refute the link, but may not meet the hypotheses."""
     violation: Reading | None = None
     tightest: Reading | None = None
     reason: str = ""
@@ -72,9 +72,10 @@ def check(
     using: Sequence[Rigorous] | None = None,
     links: Sequence[int] | None = None,
 ) -> tuple[Tally, ...]:
-    """A tally for each of these links, or for all, at the points of the whole claim.
+    """Check a claim on one instance. Returns a tally for each link, or for each of the `links` given by index.
 
-    LimitError: the instance is too large for every stage, and no link could be refuted by itself.
+    `using` replaces the usual stages: float intervals, Arb balls, exact values. LimitError: the instance is too
+    large for every stage, and no link could be refuted by itself.
     """
     instance = instance.for_claim(claim)
     _require_fit(claim, instance)
@@ -118,12 +119,12 @@ def _tally_apart(claim: Claim, instance: Instance, using: Sequence[Rigorous] | N
 
 
 def refutation(claim: Claim, instance: Instance) -> Reading | None:
-    """The witness that this instance gives against the first link that fails on it."""
+    """A witness against the first link that fails on this instance, or None if none is shown to fail."""
     return next((tally.violation for tally in check(claim, instance) if tally.violation), None)
 
 
 def refined(reading: Reading) -> Reading:
-    """The same link on the same instance, with exact values where they are cheap, else with enough digits."""
+    """The same reading, evaluated again for display: exactly where that is cheap, else with enough digits."""
     is_exact = not reading.place and all(each.exact for each in (reading.left, reading.right, reading.margin))
     if is_exact or reading.instance.entries() > _CHEAP_BALL_TERMS:
         return reading
@@ -199,7 +200,7 @@ def _count(marks: NDArray[np.bool]) -> int:
 
 
 class _SheetReader:
-    """One sheet of values, read as links. Each entry of `all(...)`, at each of the sheet's points, is a point."""
+    """Compares the sides of links on one sheet of values. Each entry of `all(...)` counts as a point of its own."""
 
     def __init__(
         self, arithmetic: Rigorous, sheet: Sheet, values: dict[Node, Array], coordinates: dict[str, Node]
@@ -254,7 +255,7 @@ class _SheetReader:
                 tally.room, tally.tightest = room, self._reading(claim, index, instance, point, fails=False)
 
     def _least_room(self, link: Link, points: NDArray[np.intp]) -> tuple[float, int]:
-        """Ranks by relative gap, with 0 <= 0 and inf <= inf last: they say nothing about tightness."""
+        """The smallest relative gap at these points, and its point. 0 <= 0 and inf <= inf rank last."""
         left, right = (
             self._spread(self.arithmetic.approximate(self.values[side]))[points] for side in link.args
         )

@@ -36,7 +36,7 @@ class End:
 
     inner: Fraction
     outer: Fraction | None
-    """None where the end is too large to pass."""
+    """None where the end is too large for a rational beyond it to be written out."""
     included: bool
 
 
@@ -69,7 +69,7 @@ class ConstantRange:
         return all(check(test, Instance(reals={self.name: value}))[0].holds for test in self.tests)
 
     def end(self, way: int) -> End | None:
-        """The upper end if `way` is 1, and the lower if -1, from conditions such as c <= 2. None: it has none."""
+        """The upper end if `way` is 1, and the lower if -1, from conditions such as c <= 2. None if it is unbounded."""
         return min(self._ends(way), key=lambda end: (way * end.inner, end.included), default=None)
 
     def _ends(self, way: int) -> Iterator[End]:
@@ -83,7 +83,7 @@ class ConstantRange:
 
 
 def rational_beyond(number: Node, way: int) -> Fraction | None:
-    """A rational that is at least a fixed number if `way` is 1, and at most it if -1. None where none is at hand."""
+    """A rational upper bound on a closed expression if `way` is 1, and a lower bound if -1. None if none is found."""
     if number.rational is not None:
         return number.rational
     (enclosure,) = enclosures(Instance(), [number], 20)

@@ -15,7 +15,10 @@ _FINER_BITS, _MOST_BITS_A_ROUND, _MOST_BITS_IN_ALL = (1024, 4096, 16_384, 65_536
 def enclosures(
     instance: Instance, expressions: Sequence[Node], digits: int = 9, *, exact: bool = False
 ) -> list[Enclosure]:
-    """Where no affordable stage reaches the digits, the enclosure is wider, and still true."""
+    """Rigorous bounds on each expression, on this instance, to this many significant digits.
+
+    Where no affordable arithmetic reaches the digits, the bounds are wider, and still true.
+    """
     if not 1 <= digits <= MOST_DIGITS:
         raise LimitError(f"the number of digits must be between 1 and the limit of {MOST_DIGITS:,}")
     for expression in expressions:
@@ -50,7 +53,7 @@ def _stages(digits: int, exact: bool, finer: Sequence[Rigorous]) -> list[Rigorou
 
 
 def finer_balls(instance: Instance, expressions: Sequence[Node]) -> list[Rigorous]:
-    """Further stages for a recurrence, which may lose a few bits in every round."""
+    """Ball arithmetics of higher precision, for expressions with a recurrence, which may lose bits in every round."""
     if not any(isinstance(node, SequenceTerm) for node in walk(expressions)):
         return []
     ends = (

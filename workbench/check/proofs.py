@@ -50,7 +50,11 @@ class _EvaluationAccount:
 
 @dataclass(frozen=True, repr=False)
 class Proof(Displayed):
-    """It cannot be made without the kernel's theorem of the same claim, unless that is about fixed numbers."""
+    """A proof of `claim`, in words and as a certificate.
+
+    It can be made only from the kernel's theorem of that claim. A claim about fixed numbers needs none: evaluation
+    decides it.
+    """
 
     claim: Claim
     theorem: ProvedClaim | None
@@ -75,7 +79,7 @@ class Proof(Displayed):
         )
 
     def with_example(self, instance: Instance) -> Proof:
-        """Its certificate gains an instance that meets the hypotheses, which `replay` checks too."""
+        """The same proof, with an instance that meets the hypotheses in its certificate. `replay` checks that too."""
         if self.theorem is None:
             return self
         return replace(self, certificate={**self.certificate, "example": instance.table()})
@@ -86,12 +90,12 @@ class Proof(Displayed):
         return self.account.steps
 
     def passages(self, *, alone: bool = True) -> tuple[Passage, ...]:
-        """The proof for a reader. Unless it stands `alone`, it only refers to the library's lemmas."""
+        """The proof as paragraphs. The library's lemmas are proved in place if it stands `alone`, else cited."""
         return self.account.passages(alone=alone)
 
     @property
     def trusts(self) -> str:
-        """All that decided it, as in "kernel and z3"."""
+        """What the proof relies on, as in "kernel and z3"."""
         if self.theorem is None:
             return "checker's rigorous arithmetic"
         return listed(["kernel", *sorted(self.theorem.trusts, key=len)])

@@ -1,3 +1,3 @@
-"""What the constructor of a Reading asks for. import-linter lets only the checker import it."""
+"""The token that the constructor of a Reading demands. import-linter lets only the checker import it."""
 
 CHECKER_TOKEN = object()

@@ -21,19 +21,22 @@ _USUAL_DIGITS, _MOST_DIGITS = 6, 18
 
 @dataclass(frozen=True, repr=False)
 class Reading(Displayed):
-    """One link of a whole claim, read at a point that meets all its hypotheses.
+    """The values of one link's sides, at a point of an instance that meets all the claim's hypotheses.
 
-    Only the checker makes one, and `dataclasses.replace` cannot move it to another claim. It can be pickled.
+    If the link fails there, this is a witness. Only the checker makes one, and `dataclasses.replace` cannot move it
+    to another claim. It can be pickled.
     """
 
     claim: Claim
     index: int
+    """Which link of the claim, counted from 0."""
     instance: Instance
     place: Table
+    """The keys that name the point within the instance, such as its history. Empty if it has one point."""
     left: Enclosure
     right: Enclosure
     margin: Enclosure
-    """The room that the link has: negative where it fails, zero at equality."""
+    """By how much the link holds: negative where it fails, zero at equality."""
     fails: bool
     """Whether the link fails there, which makes this a witness. Otherwise it holds there."""
     token: InitVar[object]

@@ -39,6 +39,8 @@ class Coverage:
 
 @dataclass(frozen=True)
 class LinkResult:
+    """What was found for one link, that is, one inequality of a claim's chain."""
+
     link: Link
     otherwise: Verdict
     """The verdict in the absence of a witness or a proof: undecided, unrefuted or holds."""
@@ -46,12 +48,12 @@ class LinkResult:
     witness: Reading | None = None
     """The simplest counterexample found."""
     tightest: Reading | None = None
-    """Where it holds with the least room."""
+    """The point found at which it holds by the smallest relative margin."""
     grossest: Reading | None = None
     """The counterexample that fails by the most."""
     coverage: Coverage = Coverage()
     proof: Proof | None = None
-    """Of this link alone, or of the whole claim."""
+    """A proof of this link alone, or of the whole claim."""
     example: Reading | None = None
     """With a proof, a reading of any link of the claim. It shows that the hypotheses can be met."""
     stopped_at: Claim | None = None
@@ -95,6 +97,8 @@ class LinkResult:
 
 @dataclass(frozen=True, repr=False)
 class Result(Displayed):
+    """What was found for a claim: a `LinkResult` for each link. The claim has the weakest of their verdicts."""
+
     claim: Claim
     links: tuple[LinkResult, ...]
     proof: Proof | None = None
@@ -103,7 +107,7 @@ class Result(Displayed):
     """What a search covered, in a sentence."""
     interrupted: bool = False
     unrefuted_twin: Claim | None = None
-    """A theorem's twin, where the instances did not refute it as its author said that they must."""
+    """The theorem's twin, if the instances failed to refute it. See `Theorem.twin`."""
 
     def __post_init__(self) -> None:
         require(tuple(each.link for each in self.links) == self.claim.links, "each link needs its result")
@@ -116,9 +120,9 @@ class Result(Displayed):
         require((self.proof and self.proof.claim) == proved, "`proved` goes with a proof of the whole claim")
 
     def with_proofs(self, of_links: Sequence[Proof | None], whole: Proof | None) -> Result:
-        """Proved as far as these proofs go, where a checked instance meets the hypotheses.
+        """This result with these proofs added, provided that some checked instance meets the hypotheses.
 
-        A proof from hypotheses that nothing meets shows nothing. So a certificate carries such an instance.
+        A proof from contradictory hypotheses is vacuous, so such an instance goes into the certificate.
         """
         if whole is None and all(of_links):
             return self

@@ -24,7 +24,7 @@ Term = Callable[[Node], Node]
 
 @standard_environment()
 def round_sheets(reading: Reading) -> list[Worksheet]:
-    """One table, or none where the claim defines no sequence. Of many rounds, it has the first and the last."""
+    """A table of the claim's sequences, a row for each round, if it defines any. Long runs keep only both ends."""
     claim, instance = reading.claim, reading.instance.at(reading.place)
     if instance.entries() > _MOST_NUMBERS or not (sequences := _sequences(claim)):
         return []

@@ -7,6 +7,7 @@ from workbench.settings import Instance, world_type
 
 
 def scope(claim: Claim) -> str:
+    """What the claim ranges over, as a phrase such as "every finite alphabet of two or more symbols"."""
     parts = [world_type(claim.setting).scope(claim)]
     if claim.distributions:
         parts.append(f"all distributions {', '.join(each.name for each in claim.distributions)} on it")

@@ -1,4 +1,4 @@
-"""For a claim about entropies: which of thousands of small laws are worth the checker's time. Floats propose them."""
+"""For a claim about entropies: evaluating thousands of small joint laws in floats, to pick a few for the checker."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ def screened_laws(claim: Claim, *, many: bool = False) -> Iterator[Instance]:
 
 
 def is_simple(witness: Reading) -> bool:
-    """Whether its law has so few equally likely points that the tables have offered those with fewer."""
+    """Whether the witness's law is so small that screening has tried all simpler ones, so it needs no shrinking."""
     law = witness.instance.joint
     assert law is not None
     points = max(mass.denominator for mass in law.probabilities)

@@ -108,7 +108,7 @@ def with_formulas(sentence: Sentence, change: Callable[[Any], Any]) -> Sentence:
 
 
 def lines(sentence: Sentence) -> list[Sentence]:
-    """Runs of text, and between them a pair for each `Shown`: itself, and the punctuation after it."""
+    """The sentence cut into lines: runs of text, and for each `Shown` a pair of it and the punctuation after it."""
     found: list[list[Part]] = [[]]
     for part in sentence:
         if isinstance(part, Shown):
@@ -133,7 +133,7 @@ def plain(sentence: Sentence) -> str:
 
 
 def part_text(part: Part, notation: Notation) -> str:
-    """A formula in this notation. Words come back as they are."""
+    """One part of a sentence as text, with any formula in this notation."""
     match part:
         case str():
             return part

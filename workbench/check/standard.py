@@ -15,7 +15,7 @@ _MOST_ENTRIES = 1000
 
 
 def standard_instances(claim: Claim, given: Instance | None = None) -> Iterator[Instance]:
-    """Each keeps what the partial instance `given` has."""
+    """The fixed instances that `verify` tries. Each keeps the values of `given`, a partial instance."""
     given = given or Instance()
     if given.has_world_for(claim):
         yield from completions(claim, given)

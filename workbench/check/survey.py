@@ -16,7 +16,7 @@ from workbench.wording import plural
 
 
 def tightness(reading: Reading) -> tuple[object, ...]:
-    """Smaller is tighter. 0 <= 0 and inf <= inf come last; of equally tight ones the simplest is first."""
+    """A sort key: tighter readings first, then simpler ones. 0 <= 0 and inf <= inf come last."""
     return *_room(reading), reading.instance.simplicity()
 
 
@@ -28,7 +28,7 @@ def _room(reading: Reading) -> tuple[object, ...]:
 
 
 def _least(best: Reading | None, found: Reading, key: Callable[[Reading], Any]) -> Reading:
-    """Ranking a large instance is dear, so one with no rival is not ranked."""
+    """The smaller of two readings by this key. The key is costly, so it is not computed for the first one found."""
     return found if best is None else min(best, found, key=key)
 
 
@@ -100,7 +100,7 @@ def undefined_reason(coverage: Coverage) -> str:
 
 
 class Survey:
-    """Gathers what the checker finds, instance by instance."""
+    """Checks one claim on instances as they are added. It keeps each link's best witness and tightest point."""
 
     def __init__(self, claim: Claim) -> None:
         self.claim = claim
@@ -130,6 +130,7 @@ class Survey:
 
 
 def survey(claim: Claim, instances: Iterable[Instance]) -> Result:
+    """The result of checking the claim on these instances."""
     gathered = Survey(claim)
     for instance in instances:
         gathered.add(instance)

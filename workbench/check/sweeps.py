@@ -42,7 +42,10 @@ _MOST_PIECES = 60
 
 @dataclass(frozen=True)
 class Sweep:
-    """How far a witness's instance keeps the claim from holding as a constant moves. Making one runs the check."""
+    """The values of a constant at which a witness's instance also defeats the claim, on one side of its own value.
+
+    Constructing it runs the check.
+    """
 
     witness: Reading
     constant: str
@@ -101,7 +104,10 @@ class Sweep:
 
 
 def _variants(allowed: ConstantRange, index: int) -> Iterator[tuple[Claim, int]]:
-    """Claims, each with a link that fails only where this link is false or undefined, if the constant is allowed."""
+    """Claims that the checker can try on an interval of the constant, each with the index of a link.
+
+    At an allowed value, that link fails only where the original link is false or undefined.
+    """
     claim, constant, freed = allowed.claim, allowed.free, {allowed.declared: allowed.free}
     hypotheses = [
         part

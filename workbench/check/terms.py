@@ -20,7 +20,7 @@ def _is_term(node: Node) -> bool:
 
 
 def terms_of(reading: Reading) -> list[Node]:
-    """Those of the link, then those of the hypotheses. markov(...) and its kin show theirs only as the claim."""
+    """The entropies, informations and moments in the link, then those in the hypotheses, but for markov(...) etc."""
 
     def parts(node: Node) -> Iterable[Node]:
         if isinstance(node, Named) and node.definition.built_in:

@@ -37,13 +37,14 @@ class Verdict(Enum):
 
 
 def require(condition: bool, fault: str, *about: object) -> None:
-    """Stops a result that says more than its evidence. Unlike `assert`, it also runs under `python -O`.
+    """An assertion that also runs under `python -O`. It stops a result that says more than its evidence.
 
-    What the fault is `about` fills its braces. It is printed only then, since printing a claim is slow.
+    `about` fills the braces in `fault`. It is formatted only on failure, since printing a claim is slow.
     """
     if not condition:
         raise AssertionError(fault.format(*about))
 
 
 def combined(verdicts: Iterable[Verdict]) -> Verdict:
+    """The verdict of several links or claims together: the weakest."""
     return min(verdicts, key=list(Verdict).index, default=Verdict.UNDECIDED)

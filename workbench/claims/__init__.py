@@ -1,4 +1,8 @@
-"""The claim language: inert sympy expressions, their grammar, notations and evaluation."""
+"""The claim language: inert sympy expressions, their grammar, notations and evaluation.
+
+Start with `nodes` (expressions), `relations` (chains of inequalities) and `claim`. Text becomes nodes in `grammar`
+and `reader`, nodes become text in `notation` and `latex`, and `valuation` computes their values.
+"""
 
 # These three enter themselves with `nodes`, which they know and which must not know them.
 from workbench.claims import convert, latex, notation  # noqa: F401

@@ -34,7 +34,11 @@ _OUT_OF_PLACE = {
 def for_unknown(
     name: str, known: Collection[str], functions: Iterable[str], withheld: Collection[str], *, called: bool
 ) -> str:
-    """`withheld` are the letters that prediction would give a meaning. `called`: a bracket follows the name."""
+    """The error message for a name that has no meaning, with a suggestion.
+
+    `withheld` are the letters that would have a meaning under `in prediction:`. `called` says that a bracket
+    follows the name.
+    """
     if name in _OUT_OF_PLACE:
         return _OUT_OF_PLACE[name]
     if name in _WORDS:
@@ -60,7 +64,7 @@ def for_unknown(
 
 
 def for_bracket(name: str, arguments: int) -> str:
-    """For a built-in number with a bracket after it."""
+    """The error message for a built-in number that is used like a function, as in `e(x)`."""
     fixes = [_FUNCTIONS_MEANT.get(name), f"{name}*(...) for a product" if arguments == 1 else None]
     return f"{name} is not a function" + "".join(f"; write {fix}" for fix in fixes if fix)
 

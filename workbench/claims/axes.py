@@ -21,12 +21,12 @@ FIXED_AXES = 2 + ARRAY_AXES
 
 
 def padded(values: Array, axes: int) -> Array:
-    """With axes of length 1 put in front, up to this many."""
+    """The same values, with axes of length 1 put in front until there are this many axes."""
     return values.reshape((1,) * (axes - values.ndim) + values.shape) if values.ndim < axes else values
 
 
 def along(positions: Positions, depth: int) -> Positions:
-    """A list of positions, on the axis of the index at this depth. The outermost has depth 1."""
+    """A list of positions, reshaped to lie along the axis of the index at this depth. The outermost has depth 1."""
     return positions.reshape(-1, *(1,) * (FIXED_AXES + depth - 1))
 
 
@@ -75,7 +75,7 @@ class GrowingTable:
         return self._rows[: self._length]
 
     def extend(self, rows: Array, planned: int) -> None:
-        """`planned` is the length that it is known to reach."""
+        """Append rows. `planned` is the length that the table is known to reach, so that it is allocated once."""
         length, shape = self._length + len(rows), self._rows.shape[1:]
         if rows.shape[1:] != shape:
             shape = np.broadcast_shapes(shape, rows.shape[1:])

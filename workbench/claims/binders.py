@@ -53,9 +53,10 @@ class Binder(Node):
 
 
 class Listing(Node):
-    """One vector of all the values of `body`, as the indices run through their bounds; later ones run faster.
+    """A side of `all(... for k in A..B)`: one vector of the values of `body`, for every value of the indices.
 
-    Each value is first spread to `entry_shape`, so that the sides of one inequality line up.
+    Later indices run faster. Each value is first broadcast to `entry_shape`, so that the sides of one inequality
+    line up.
     """
 
     body: Node

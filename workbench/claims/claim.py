@@ -23,34 +23,40 @@ VECTORS, PREDICTION = "vectors", "prediction"
 
 
 def plainly_prediction(names: Collection[str], *, declares: bool) -> bool:
-    """Whether a claim that uses these of prediction's names, with no `in prediction:`, is about prediction.
+    """Whether a claim with no `in prediction:` is about prediction, given which of prediction's names it uses.
 
-    People use single letters for things of their own, so those show it only for the best known totals.
+    A longer name, such as L_xi, settles it. People use single letters for things of their own, so only S, V, D, H
+    and Q count, and only in a claim that `declares` no variables.
     """
     return any(len(name) > 1 or (name in "SVDHQ" and not declares) for name in names)
 
 
 def require_setting(setting: str) -> None:
-    """For a claim with random variables."""
+    """Refuse random variables in any setting but that of plain numbers and vectors."""
     if setting != VECTORS:
         raise InputError(f"random variables cannot be mixed with the setting {setting}")
 
 
 class SecondReading(NamedTuple):
-    """What else the text of a claim may mean."""
+    """Another claim that the same text may mean, such as a LaTeX formula with its logarithms taken to base 2."""
 
     claim: Claim
     own: str
     other: str
-    """How the first and the second read it, as in "in bits"."""
+    """`own` and `other` describe the first and the second reading in messages, as in "in bits"."""
     advice: str
     presumed_if_true: bool
     presumed_if_false: bool
-    """Whether custom decides for the first reading, where that one is true, or false, and the second is not."""
+    """Whether to keep the first reading when it is true (or false) and the second is not. Otherwise it is refused."""
 
 
 @dataclass(frozen=True, repr=False)
 class Claim(Printed):
+    """The statement that `chain` holds for all values of the `variables` that meet the `hypotheses`.
+
+    With a `setting` such as prediction, it also ranges over that setting's instances.
+    """
+
     chain: Chain
     hypotheses: tuple[Chain | Always, ...] = ()
     variables: tuple[Variable, ...] = ()
@@ -58,7 +64,7 @@ class Claim(Printed):
     """Declarations that widen a setting's range, such as ("xi", "semimeasures")."""
     setting: str = VECTORS
     preamble: Preamble | None = field(default=None, compare=False)
-    """What it was written with. That shortens its text, and does not change its meaning."""
+    """The declarations and `let`s that its `in NAME:` stands for. They shorten its text, and no more."""
     second_reading: SecondReading | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
@@ -146,7 +152,7 @@ class Claim(Printed):
 
     @cached_property
     def written_with_ranges(self) -> tuple[Node, ...]:
-        """Those and the ones in its declarations, each after its parts."""
+        """Every node that the author wrote, in the declarations too, each after its parts."""
         return tuple(written([*self.variables, *self.sides]))
 
     @cached_property
@@ -162,21 +168,22 @@ class Claim(Printed):
 
     @property
     def pointwise(self) -> bool:
-        """Whether it speaks of every point of an instance, so that a witness names one."""
+        """Whether a side varies within an instance, as from step to step, so that a witness must name a point."""
         return any(side.levels for side in sides_of((*self.links, *self.given_links)))
 
     @property
     def has_alphabet(self) -> bool:
+        """Whether it depends on an alphabet: through its setting, a distribution on the alphabet, or N."""
         sizes = walk(size for each in self.variables for size in each.shape or ())
         return self.setting != VECTORS or ALPHABET_SIZE in self.nodes or ALPHABET_SIZE in sizes
 
     @property
     def closed(self) -> bool:
-        """Whether it is about fixed numbers alone."""
+        """Whether it has no variables and no alphabet, so that one evaluation decides it."""
         return not (self.variables or self.has_alphabet)
 
     def only(self, index: int) -> Claim:
-        """The claim of one link, over the same range."""
+        """The claim of just the link at this index, with the same variables and hypotheses."""
         chain = Chain(self.links[index])
         return self if chain == self.chain else replace(self, chain=chain, second_reading=None)
 

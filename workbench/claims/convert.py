@@ -109,6 +109,7 @@ def _from_sympy(value: Any) -> Node:
 
 
 def _bound(head: str, body: Node, limits: Any) -> Node:
+    """The sum or product of `body` over one of sympy's (symbol, low, high) limits."""
     symbol, low, high = limits
     plain = as_node(symbol)
     if any(
@@ -124,7 +125,7 @@ def _bound(head: str, body: Node, limits: Any) -> Node:
 
 
 def _piecewise(value: Any) -> Node:
-    """Zero times anything is zero, so a piece may be undefined where it is not chosen."""
+    """A sum of indicators times pieces. Zero times anything is zero, so a piece may be undefined where not chosen."""
     *pieces, (last, otherwise) = value.args
     if otherwise is not sympy.true:
         raise InputError(f"{value} needs a last piece whose condition is True")

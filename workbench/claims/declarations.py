@@ -42,7 +42,10 @@ class Declaration(NamedTuple):
 
 
 def listed_declarations(reader: Reader, items: Sequence[Any], taken: Collection[str]) -> list[Declaration]:
-    """One for each name. `taken` are the names that inequalities use as bounds and so do not declare."""
+    """A declaration for each name in the list after `for`.
+
+    `taken` are names that already have a meaning. In an inequality they are bounds, and are not declared.
+    """
     found: list[Declaration] = []
     waiting: list[Token] = []
     for item in items:
@@ -83,7 +86,7 @@ def _refuse_shared_bounds(reader: Reader, items: Sequence[Any], found: Sequence[
 
 
 def refuse_shared_hypotheses(reader: Reader, hypotheses: Sequence[Any]) -> None:
-    """`given 0 <= x, y <= 1` has the same two readings. With `and` for the comma it has one."""
+    """Refuse `given 0 <= x, y <= 1`, which may give each name one bound or both. `and` is unambiguous."""
     for first, second in pairwise(hypotheses):
         if kind(first) == kind(second) == "chain" and len(first.children) == 3:
             (bound, sign, name), (other, next_sign, *_) = first.children, second.children
@@ -127,7 +130,7 @@ def names_random_range(tree: Any) -> bool:
 
 
 def read_range(reader: Reader, tree: Any, others: str = "") -> Range:
-    """`others` lists further ranges that the setting allows, for the error."""
+    """The range that a parse tree stands for. `others` names the setting's further ranges, for the error message."""
     if isinstance(tree, InequalityRange):
         low, high = (
             default if end is None else reader.sum(end)

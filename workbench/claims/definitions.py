@@ -162,7 +162,10 @@ def names_in(nodes: Iterable[Node]) -> set[str]:
 
 
 def with_index(rule: Callable[[Node], Any], convert: Callable[[Any], Tree]) -> tuple[Index, Tree]:
-    """An index named after the argument of a Python function, and the function's value there, as a node or chain."""
+    """Call a Python function such as `lambda k: 1/k` on a new index, named after its argument.
+
+    Returns the index, and the function's value after `convert` has made it a node or a chain.
+    """
     (name,) = inspect.signature(rule).parameters
     placeholder = Index(f"#{next(_serials)}")
     value = convert(rule(placeholder))
@@ -184,7 +187,7 @@ def _same(first: object, second: object) -> bool:
 
 
 def expanded(node: Node) -> Node:
-    """The node under any names at its top."""
+    """What the node means, with the names of definitions at its top opened. Its operands are left as they are."""
     while isinstance(node, Named):
         node = node.meaning
     return node

@@ -126,10 +126,11 @@ class ClaimText:
         return self.text[start:end]
 
     def has(self, characters: str, part: Tree[Token] | Token) -> bool:
-        """Whether they stand in this part. The whole text is looked at first, which needs no places."""
+        """Whether these characters occur in this part. Searching the whole text first mostly saves a parse."""
         return characters in self.text and characters in self.excerpt(part)
 
     def pointing(self, message: object, start: int, end: int) -> str:
+        """The message, followed by the line of the text with ^ marks under this span."""
         before = self.text.rfind("\n", 0, start) + 1
         first, last = max(before, start - 50), min((self.text + "\n").find("\n", start), start + 50)
         line = "".join(c if c.isprintable() else " " for c in self.text[first:last])
@@ -197,7 +198,7 @@ def split_commas(text: str) -> list[str]:
 
 
 def bare(tree: Any) -> Any:
-    """The one name, number, call, bracket or power that an expression consists of; else the expression."""
+    """The parse tree without its one-child wrappers: for the text `x`, the token x and not a sum of one product."""
     wrappers = ("sum", "product", "signed", "power", "exponent")
     while isinstance(tree, Tree) and tree.data in wrappers and len(tree.children) == 1:
         tree = tree.children[0]
@@ -229,6 +230,7 @@ def free_names(tree: Any) -> Iterator[Token]:
 
 
 def plain_name(name: str) -> str:
+    """The name with its Greek letters spelt out: ξ becomes xi."""
     return name.translate(_SPELT_OUT)
 
 

@@ -22,6 +22,8 @@ _LONGEST_LAG = 4
 
 
 class IndexFault(InputError):
+    """An index that may leave its range, or sizes that need not agree."""
+
     def __init__(self, message: str) -> None:
         super().__init__(message)
         self.trail: list[object] = []
@@ -29,9 +31,10 @@ class IndexFault(InputError):
 
 
 def check_claim(claim: Claim, known: Facts = (), *, forward_sums: bool = False) -> None:
-    """`known` holds throughout the claim's setting.
+    """Raise IndexFault unless sizes agree and every index stays in range, wherever the hypotheses hold.
 
-    `forward_sums` also refuses a sum whose limits can be reversed, which sympy does not take as empty.
+    `known` are facts that hold throughout the claim's setting. `forward_sums` also refuses a sum whose limits can
+    be reversed, which sympy does not take as empty.
     """
     checker = _IndexChecker(2 if claim.setting in (VECTORS, PREDICTION) else 1, forward_sums)
     facts = (

@@ -29,6 +29,7 @@ _ONE: Polynomial = {(): Fraction(1)}
 
 
 def polynomial(node: Node) -> Polynomial:
+    """The node multiplied out, as far as that stays small."""
     node = expanded(node)
     if node.rational is not None:
         return _combined((node.rational, _ONE))
@@ -113,7 +114,7 @@ def _below_zero(margin: Polynomial) -> Polynomial:
 
 
 def _cases(atom: Node, known: Callable[[Link], bool], least_alphabet: int) -> list[list[Link]]:
-    """What is known of an atom: the links of at least one case all hold."""
+    """What is known of an atom, as alternatives: in at least one of the lists, every link holds."""
     holder = atom
     while isinstance(holder, ArrayEntry):
         holder = expanded(holder.array)

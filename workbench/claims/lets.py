@@ -82,7 +82,7 @@ class Lets:
                 raise self._reader.error(f"{token} is used before it is declared", token)
 
     def _read_group(self, group: Sequence[str]) -> None:
-        """Lets that all depend on each other. Those with first values form a recurrence; the rest abbreviate."""
+        """Read lets that all depend on each other. Those with first values form a recurrence; the rest are plain."""
         started = [name for name in group if any(map(_is_first_value, self._trees[name]))]
         started = started or self._summed_over(group)
         others = self._in_order([name for name in group if name not in started])

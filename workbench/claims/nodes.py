@@ -26,7 +26,7 @@ _KEEP_WHOLE = ("neg", "abs", "add", "sub", "mul", "pow", "min", "max", "factoria
 
 @singledispatch
 def as_node(value: object) -> Node:
-    """A node from a node, an exact Python number or a plain sympy expression. `convert` has the cases."""
+    """The node for an exact Python number or a plain sympy expression; a node is returned as it is. See `convert`."""
     raise InputError(f"{value!r} is neither an exact number nor an expression")
 
 
@@ -34,7 +34,7 @@ class Printed:
     """Sends Python's, sympy's and Jupyter's printing through the workbench's own notations."""
 
     printers: ClassVar[dict[str, Callable[[object], str]]] = {}
-    """The notations know every kind of node, so they enter themselves here, as "text" and "latex"."""
+    """The printers by name, "text" and "latex". They import every kind of node, so they register themselves here."""
 
     def __str__(self) -> str:
         return self.printers["text"](self)
@@ -64,7 +64,11 @@ def _relation(sign: str) -> Callable[[Node, object], Link]:
 
 
 class Node(Printed, sympy.Expr):
-    """An expression in a claim. Its `operands` give its meaning; its `args` only serve sympy."""
+    """An expression in a claim. Subclasses are immutable, and equal nodes are one object.
+
+    `operands` are the subexpressions that its value is computed from. `args` are its constructor's arguments, which
+    sympy uses to rebuild and pickle it.
+    """
 
     is_commutative = True
     _op_priority = 100.0
@@ -89,7 +93,9 @@ class Node(Printed, sympy.Expr):
     """Whether it is a random variable whose values are only labels."""
     takes_valueless: ClassVar[bool] = False
     levels: frozenset[str]
+    """What it varies with inside one instance: STEP, PATH, both or neither."""
     settings: frozenset[str]
+    """The settings whose quantities it uses."""
     rational: Fraction | None = None
     """Its value, where plain arithmetic on numbers gives one."""
     depth: int
@@ -105,7 +111,11 @@ class Node(Printed, sympy.Expr):
 
     @classmethod
     def _make(cls, args: Iterable[object], operands: tuple[Node, ...] = (), **known: object) -> Self:
-        """The one node with these `args`, which must determine its `operands` and all that is `known` of it."""
+        """The unique node with these `args`, made if it does not exist yet.
+
+        `known` gives its attributes; those left out are inherited from the `operands`. The `args` must determine
+        both.
+        """
         args = [a.name if isinstance(a, Str) else a for a in args]
         if (node := cls._existing(*args)) is not None:
             return node
@@ -173,12 +183,12 @@ _text = lru_cache(maxsize=4096)(Str)
 
 
 def _union(first: frozenset[Any], second: frozenset[Any]) -> frozenset[Any]:
-    """Mostly one of the two, which saves a copy."""
+    """The union, with no copy in the common case that the second set contains the first."""
     return second if first <= second else first | second
 
 
 def common_shape(nodes: Iterable[Node]) -> tuple[Node, ...] | None:
-    """The shape of an elementwise operation on them. `index_checks` later shows that their sizes agree."""
+    """The shape of an elementwise operation on these nodes. `index_checks` later shows that their sizes agree."""
     widest: Node | None = None
     unknown = False
     for node in nodes:
@@ -308,7 +318,7 @@ class Link(Printed, sympy.Rel):
 
     @property
     def accepted(self) -> int:
-        """The outcomes of comparing left with right under which it is true."""
+        """The outcomes of comparing left with right that make it true, as a bit mask of LESS, EQUAL and GREATER."""
         return _ACCEPTED[self.rel_op]
 
     @property
@@ -322,11 +332,11 @@ class Link(Printed, sympy.Rel):
 
     @property
     def against_zero(self) -> bool:
-        """Whether a side is the number 0, so that the margin as a share of the larger side says nothing."""
+        """Whether a side is the number 0. Its margin is then measured absolutely, not relative to the sides."""
         return 0 in (self.lhs.rational, self.rhs.rational)
 
     def margin_of(self, arithmetic: Arithmetic, left: Array, right: Array) -> Array:
-        """The room that it has at these values of its sides: negative where it fails, zero at equality."""
+        """By how much it holds at these values of its sides: negative where it fails, zero at equality."""
         gap = arithmetic.sub(left, right) if self.rel_op in (">=", ">") else arithmetic.sub(right, left)
         if self.rel_op == "!=":
             return arithmetic.abs(gap)
@@ -371,6 +381,7 @@ _LINKS = {kind.rel_op: kind for kind in (AtMost, Below, AtLeast, Above, Equal, U
 
 
 def link(lhs: object, sign: str, rhs: object) -> Link:
+    """The relation `lhs sign rhs`, where the sign is one of <=, <, >=, >, == and !=."""
     if sign not in _LINKS:
         raise InputError(f"{sign!r} is no relation; use one of {' '.join(_LINKS)}")
     return _LINKS[sign](lhs, rhs)

@@ -40,6 +40,8 @@ _BINDING = {"add": SUM, "sub": SUM, "mul": PRODUCT, "div": PRODUCT, "neg": SIGNE
 
 
 class Notation:
+    """Prints nodes, chains and claims in the claim language. `show` is the entry point."""
+
     def show(self, item: object) -> str:
         if isinstance(item, Claim):
             return self.claim(item)
@@ -206,7 +208,7 @@ class Notation:
         return [f"{self.indexed(definition.name, [as_node(at)])} = {self.show(value)}" for at, value in cases]
 
     def all_equations(self, claim: Claim) -> list[str]:
-        """A `let` that a rule uses is kept once for inside the recurrence and once for outside, and reads alike."""
+        """The text of each of the claim's `let`s. One that a recurrence uses is stored twice, and listed once."""
         return list(dict.fromkeys(line for each in claim.definitions for line in self.equations(each)))
 
     def listed(self, parts: Sequence[str]) -> str:

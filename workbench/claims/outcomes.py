@@ -47,7 +47,10 @@ def needs_outcomes(node: Node) -> bool:
 
 
 class Outcomes:
-    """One joint law, or a batch of them. `value` gives a part's value wherever the evaluator stands."""
+    """Evaluates expectations, entropies and laws under one joint law, or under a batch of them.
+
+    Each method's `value` argument evaluates a subexpression in the evaluator's current scope.
+    """
 
     def __init__(self, arithmetic: Arithmetic, probabilities: Array) -> None:
         self.arithmetic, self.probabilities = arithmetic, probabilities

@@ -14,17 +14,17 @@ from workbench.claims.ranges import Variable
 
 @dataclass(frozen=True)
 class Preamble:
-    """A claim with a preamble is an ordinary one about arrays, whose first variables are these."""
+    """What `in NAME:` abbreviates. A claim with one is an ordinary claim whose first variables are these."""
 
     name: str
     variables: tuple[Variable, ...]
     definitions: tuple[Definition, ...]
     alphabet: Variable
-    """It takes the place of N, also as the size of `distributions`."""
+    """The variable that takes the place of N, also as the size of `distributions`."""
     renaming: dict[Node, Node] = field(default_factory=dict, compare=False)
 
     def renamed_to_avoid(self, taken: Collection[str]) -> Preamble:
-        """With another name for each variable whose own the author has taken."""
+        """The same preamble, with a new name for each variable whose name the claim's author has taken."""
         renaming: dict[Node, Node] = {}
         for each in self.variables:
             renaming[each] = Variable(unused_name(each.name, taken), each.range.xreplace(renaming))
@@ -37,5 +37,5 @@ class Preamble:
         )
 
     def translated(self, part: Any) -> Any:
-        """A node, range or definition in terms of these variables."""
+        """A node, range or definition with the renamed variables put in, and `alphabet` in place of N."""
         return part.xreplace({**self.renaming, ALPHABET_SIZE: self.alphabet})

@@ -1,4 +1,4 @@
-"""The nodes whose values a setting supplies: its quantities, and its ways to gather values."""
+"""The nodes whose values a setting supplies: quantities such as mu, and operators such as expect(...)."""
 
 from __future__ import annotations
 
@@ -15,9 +15,10 @@ STEP, PATH = "step", "path"
 
 
 class Quantity(Node):
-    """A value that a setting supplies. `level` is STEP where it varies from point to point, else "".
+    """A value that a setting supplies, such as the horizon n or the next-symbol distribution mu.
 
-    Its `shape` argument is "vector" for an entry for each symbol, "whole" for a count, and else "".
+    `level` is STEP if it varies between the points of an instance, else "". `shape` is "vector" for an entry for
+    each symbol, "whole" for a count, and "" for any other number.
     """
 
     name: str
@@ -44,10 +45,10 @@ class Quantity(Node):
 
 
 class Operator(sympy.Basic):
-    """A setting's way to gather a value over steps, sequences or models.
+    """A setting's way to combine a value over steps, sequences or models, such as `expect` or `path`.
 
-    `refuses` lists, with spaces, the levels that the operand may not have; `level` is that of the result.
-    Reports print `symbol`, in LaTeX, before the operand, or below it if it starts with an underscore.
+    `refuses` lists, with spaces, the levels that the operand may not have; `level` is that of the result. Reports
+    print `symbol`, in LaTeX, before the operand, or below it if it starts with an underscore.
     """
 
     name: str
@@ -68,6 +69,8 @@ class Operator(sympy.Basic):
 
 
 class Aggregate(Node):
+    """An `Operator` applied to an operand, as in expect(f)."""
+
     operator: Operator
 
     def __new__(cls, operator: Operator, operand: object) -> Self:

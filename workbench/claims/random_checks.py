@@ -11,10 +11,12 @@ from workbench.errors import InputError
 
 
 def _is_bare(part: Chain | Always) -> bool:
+    """Whether it compares random quantities outside `always(...)`, `E(...)` and the like."""
     return isinstance(part, Chain) and any(side.random for side in part.sides)
 
 
 def at_every_outcome(hypothesis: Chain | Always) -> Chain | Always:
+    """A hypothesis that compares random quantities, such as X >= 0, means always(X >= 0)."""
     return Always(hypothesis) if _is_bare(hypothesis) else hypothesis
 
 

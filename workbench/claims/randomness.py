@@ -172,6 +172,7 @@ class Law(OverOutcomes):
 
 
 def has_law_shape(node: Node) -> bool:
+    """Whether it is a vector with an entry for each value that a random variable takes, in no fixed order."""
     return bool(node.shape) and isinstance((node.shape or ())[0], ValueCount)
 
 
@@ -210,7 +211,7 @@ def _total(terms: list[Node]) -> Node:
 
 
 def stated_dependence(condition: Link) -> Dependence | None:
-    """What the link says, if it is markov(...), independent(...) or iid(...)."""
+    """The markov(...), independent(...) or iid(...) that the link states, if it states one."""
     stated = (
         isinstance(condition.lhs, Dependence) and condition.rel_op == "==" and condition.rhs.rational == 0
     )

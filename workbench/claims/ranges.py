@@ -19,10 +19,12 @@ from workbench.limits import ARRAY_AXES
 
 
 class Range(Printed, sympy.Basic):
+    """The set that a variable is declared in, such as [0, 1], 1..n or distributions."""
+
     shape: tuple[Node, ...] = ()
     whole: bool = False
     nodes: tuple[Node, ...] = ()
-    """Its ends and sizes."""
+    """The expressions in it: its ends, sizes or listed values."""
 
     def conditions(self, value: Node) -> Iterator[Link]:
         """The inequalities that keep a value, or each of its entries, between the ends."""
@@ -32,7 +34,7 @@ class Range(Printed, sympy.Basic):
         return Variable(name, self)
 
     def of_array(self) -> Range:
-        """Itself, if an array's entries may range over it."""
+        """This range, for the entries of an array. InputError if there are no such arrays."""
         return self
 
 
@@ -175,6 +177,7 @@ def entry_range(variable: Variable) -> Range:
 
 
 def variable(name: str, range: Range) -> Variable:
+    """A variable with this name and range, of the class that suits the range."""
     if isinstance(range, Interval):
         return RealVariable(name, range.low, range.high, range.brackets)
     return Distribution(name) if range == SimplexRange() else range.declare(name)

@@ -50,7 +50,10 @@ def read_decimal(spelling: str | Decimal) -> Fraction:
 
 
 def fold(head: str, operands: Sequence[Fraction | None]) -> Fraction | None:
-    """The result of an operation on rationals. None where it need not be a rational of at most the limit's length."""
+    """Constant folding: the exact result of an operation on rationals.
+
+    None if an operand is None, or the result may be irrational, undefined or past the limit on digits.
+    """
     values = [value for value in operands if value is not None]
     if head not in _OPERATIONS or len(values) < len(operands):
         return None

@@ -53,7 +53,10 @@ class _Factor(NamedTuple):
 
 
 class Reader:
-    """`names` are the built-in ones. `withheld` are letters that would have a meaning under `in prediction:`."""
+    """Turns the parts of one parse tree into nodes, and keeps track of what each name means.
+
+    `names` are the built-in ones. `withheld` are letters that would have a meaning under `in prediction:`.
+    """
 
     def __init__(
         self, source: ClaimText, names: Mapping[str, Meaning], withheld: Collection[str] = ()
@@ -96,6 +99,7 @@ class Reader:
             raise (self.error(message, self._places[placed[0]]) if placed else InputError(message)) from None
 
     def placed(self, built: Any, part: Any) -> Any:
+        """Remember that this node or chain came from this part of the text, for error messages, and return it."""
         self._places.setdefault(built, part)
         return built
 

@@ -1,4 +1,4 @@
-"""The terms of sequences that look back. They are computed round by round, once each, and kept."""
+"""Evaluating recursively defined sequences. Terms are computed in order, once each, and kept."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ class SequenceTables:
         self._under_way: set[str] = set()
 
     def wanted(self, name: str, positions: Positions) -> Array:
-        """A sequence's terms, for an expression outside the recurrence."""
+        """The terms of a sequence at these positions, for an expression outside the recurrence."""
         self._horizon = max(self._horizon, _last(positions))
         return self._looked_up(name, positions)
 
@@ -97,7 +97,7 @@ class SequenceTables:
         return table
 
     def _require_known(self, rule: SequenceRule, term: Array) -> None:
-        """Widths can double in every round. Once nothing is known, the later rounds are slow and tell nothing."""
+        """Give up once a term's enclosure says nothing. Widths can double in every round, so later ones will not."""
         arithmetic = self._evaluator.arithmetic
         if isinstance(arithmetic, Intervals | Balls) and np.any(
             arithmetic.compare(term, term) == ANY_OUTCOME

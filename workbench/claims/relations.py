@@ -106,7 +106,7 @@ INFIMUM = Operator("infimum", "")
 
 
 def least_anywhere(node: Node) -> Node:
-    """Over the points of an instance; for a random quantity, over the outcomes of positive probability."""
+    """Its minimum over the points of an instance or, if it is random, over the outcomes of positive probability."""
     return Extreme("least", node) if node.random else Aggregate(INFIMUM, node)
 
 

@@ -1,4 +1,4 @@
-"""What the evaluator remembers: values, by the indices that they depend on."""
+"""The evaluator's caches, one for each nesting of bound indices."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from workbench.reals import Array
 
 
 class IndexScope:
-    """Where some indices have values. It keeps whatever is computed from them and from no index further in."""
+    """The values of some bound indices, with a cache of the expressions for which these are the innermost used."""
 
     def __init__(
         self, outer: IndexScope | None, bound: Mapping[Index, Positions], depth: int, terms: int
@@ -19,7 +19,7 @@ class IndexScope:
         self.depth = depth
         """How many axes its indices and the outer ones take."""
         self.terms = terms
-        """How often an expression in it is computed, over all pieces."""
+        """How many times in all an expression in it is evaluated, for the limit on the length of sums."""
         self.cells: int = outer.cells * max(map(len, bound.values()), default=1) if outer else 1
         """How many combinations of the indices it holds at once."""
         self.values: dict[Node, Array] = {}
@@ -31,6 +31,7 @@ class IndexScope:
         """For one round of a rule: a scope of many rounds, and this one's place in it."""
 
     def owner_of(self, indices: frozenset[Index]) -> IndexScope:
+        """The innermost scope that binds one of these indices, which caches what depends on them."""
         scope = self
         while scope.outer and indices.isdisjoint(scope.bound):
             scope = scope.outer

@@ -15,7 +15,7 @@ from sympy.core.symbol import Str
 from workbench.claims.nodes import Index, Node, as_node, common_shape, whole_number
 
 RECURRENCE = Index("recurrence#")
-"""Stands among the `indices` of whatever looks back, which has a value only inside its recurrence."""
+"""A marker among the `indices` of any node that uses an earlier term, and so has a value only inside its rule."""
 
 
 class SequenceRule(sympy.Basic):

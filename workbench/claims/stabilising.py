@@ -1,4 +1,4 @@
-"""Equal forms of an expression that rounded arithmetic computes better. A claim itself is never rewritten."""
+"""Numerically stable forms of an expression, for rounded arithmetic. A claim itself is never rewritten."""
 
 from functools import lru_cache
 
@@ -13,7 +13,7 @@ _LARGEST_SHIFT = as_node(2**50)
 
 @lru_cache(maxsize=4096)
 def stabilised(node: Node) -> Node:
-    """Normalised exponential weights, with the largest exponent taken out of all; any other node as it is.
+    """The log-sum-exp shift: in exp(v)/sum(exp(v)), the largest exponent is subtracted. Other nodes are unchanged.
 
     The weights then neither underflow after thousands of rounds, nor lose their ties. The shift is finite, so it
     scales them by one positive number, and the quotient is the same also where some are infinite or undefined.

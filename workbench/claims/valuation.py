@@ -55,7 +55,10 @@ def _no_setting(node: Node) -> Array:
 
 
 class Valuation:
-    """Values of expressions. `supply` gives those of a setting's quantities and aggregates."""
+    """Evaluates expressions in one number type, at given values of the variables: call it on a node.
+
+    `symbols` is the size of the alphabet. `supply` gives the values of a setting's quantities and aggregates.
+    """
 
     def __init__(
         self,
@@ -75,11 +78,11 @@ class Valuation:
         self._recurrences: dict[Recurrence, SequenceTables] = {}
 
     def within(self, supply: Supply) -> Valuation:
-        """The same variables, at other points."""
+        """A valuation with the same variables, which takes the setting's quantities from this function."""
         return Valuation(self.arithmetic, self.variables, self.symbols, supply)
 
     def know(self, values: Mapping[Node, Array]) -> None:
-        """Take these as the values of nodes that depend on more points than this valuation sees."""
+        """Use these values for these nodes. That is for a node such as an infimum over more points than this sees."""
         self._root.values.update(values)
 
     def number(self, rational: object) -> Array:
@@ -205,7 +208,7 @@ class Valuation:
         return tuple(max(int(self.whole(size).max()), 0) for size in shape)
 
     def filled(self, value: Array, shape: tuple[Node, ...]) -> Array:
-        """With the full length on each axis of this shape."""
+        """The value, broadcast to the full length on each axis of this shape."""
         value = padded(value, 2 + len(shape))
         if 1 not in value.shape[-2 - len(shape) : -2]:
             return value

@@ -60,6 +60,8 @@ _NO_END = (INFINITY, -INFINITY)
 
 @dataclass(frozen=True)
 class Instance:
+    """One case of a claim, in exact numbers: a world of its setting, and values for its variables."""
+
     world: World = field(default_factory=Alphabet)
     reals: Mapping[str, Fraction] = field(default_factory=dict)
     """Also the numbers that range over listed values."""
@@ -130,11 +132,11 @@ class Instance:
 
     @property
     def own_values(self) -> dict[str, Value]:
-        """Those of its sections, without what its world or its joint law gives."""
+        """The values that it lists itself, without those that its world or its joint law gives."""
         return {**self.integers, **self.distributions, **self.reals, **self.arrays}
 
     def for_claim(self, claim: Claim) -> Instance:
-        """Where its world gives values to variables: with those under the names that they have in this claim."""
+        """The same instance. If its world gives values to variables, they get the names that this claim uses."""
         if (world := self.world.for_claim(claim)) is self.world:
             return self
         if twice := world.values({}).keys() & self.own_values.keys():
@@ -144,7 +146,7 @@ class Instance:
         return replace(self, world=world)
 
     def at(self, place: Table) -> Instance:
-        """Where its world gives values to variables: those at one point, in place of the world."""
+        """If its world gives values to variables: an instance with no world, and their values at this point."""
         if not (given := self.world.values(place)):
             return self
         integers = {name: value for name, value in given.items() if isinstance(value, int)}
@@ -210,11 +212,11 @@ class Instance:
             )
 
     def has_world_for(self, claim: Claim) -> bool:
-        """As a partial instance: whether it settles the claim's world, and not just some variables."""
+        """Whether this partial instance already fixes the claim's world, so that only variables are left to choose."""
         return self.world.setting != VECTORS or (claim.setting == VECTORS and self.world.symbols > 0)
 
     def suits(self, claim: Claim, world: World) -> bool:
-        """As a partial instance: whether its distributions are on this world's alphabet."""
+        """Whether the distributions in this partial instance have the length of this world's alphabet."""
         given = (self.values.get(each.name) for each in claim.distributions)
         return all(shape_of(row) == (world.symbols,) for row in given if row is not None)
 
@@ -246,7 +248,7 @@ class Instance:
         return values
 
     def shaped(self, variables: dict[str, Array], expressions: Iterable[Node]) -> dict[str, Array]:
-        """An empty table does not show its width, so that is read from its declaration in these expressions."""
+        """The variables' arrays, with each empty table given the width that its declaration states."""
         if all(array.size for array in variables.values()):
             return variables
         tables = (node for node in walk(expressions) if isinstance(node, Variable) and node.name in variables)
@@ -265,7 +267,7 @@ class Instance:
         return Instance(self.world, integers=self.integers, joint=self.joint)
 
     def size(self) -> tuple[int, ...]:
-        """The measures along which it can grow: its world's, if it has one, its outcomes, its whole numbers."""
+        """The measures along which it can grow: its world's size, its number of outcomes, and its whole numbers."""
         worldless = (self.integers or self.joint) and self.world == Alphabet()
         return (*(() if worldless else self.world.size()), *self._outcomes, *map(abs, self.integers.values()))
 

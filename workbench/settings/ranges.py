@@ -29,7 +29,7 @@ def _require_section(variable: Variable, instance: Instance) -> None:
 
 
 def refitted(claim: Claim, instance: Instance, resizing: Resizing, most_entries: int) -> Instance | None:
-    """After a change of world or of a whole number: each value carried over to its domain, if all can be."""
+    """After its world or a whole number changed: the instance with each value resized to fit, or None if one cannot."""
     for variable in claim.variables:
         domain, old = instance.domain(variable), instance.values[variable.name]
         if not (domain.has_at_most(most_entries) or domain.has_at_most(math.prod(shape_of(old)))):
@@ -43,7 +43,7 @@ def refitted(claim: Claim, instance: Instance, resizing: Resizing, most_entries:
 
 
 def as_partial(claim: Claim, instance: Instance) -> Instance:
-    """An instance that is to be completed, with the whole numbers that the lengths of its arrays give away."""
+    """The instance, with the whole numbers that the lengths of its arrays determine. It may still lack others."""
     instance = instance.for_claim(claim)
     values, served = instance.values, instance.world.values({})
     given = [each for each in claim.variables if each.name in values and each.name not in served]

@@ -21,6 +21,8 @@ def _is_infinite(value: object) -> bool:
 
 
 class TabulatedWorld(World):
+    """A `World` that needs only `points`, `place` and `quantity` to be evaluated."""
+
     @abstractmethod
     def points(self, nodes: Sequence[Node]) -> Sequence[Any]:
         """The points at which these expressions are read, simplest first. A point may be any object."""
@@ -31,9 +33,10 @@ class TabulatedWorld(World):
 
     @abstractmethod
     def quantity(self, name: str, point: Any) -> Any:
-        """A rational or +-math.inf, or for a vector a sequence of rationals that is as long at every point.
+        """The value of the named quantity at a point, which is None for a quantity that does not vary.
 
-        `point` is None for a quantity that does not vary. Define what is irrational in the vocabulary.
+        Return a rational or +-math.inf; for a vector, a sequence of rationals of the same length at every point.
+        Define irrational quantities by formulas in the vocabulary.
         """
 
     def sheets(self, expressions: Sequence[Node], valuation: Valuation) -> Iterator[Sheet]:

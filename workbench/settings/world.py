@@ -1,7 +1,8 @@
-"""What a setting supplies. With this, every command works on it unchanged.
+"""The interface that a setting implements. With it, every command works on the setting unchanged.
 
-A setting is a vocabulary and a `World` subclass; `language.registry` finds both. Files name it with
-`setting = "NAME"`, and claims with `in NAME: ...`.
+A setting is a vocabulary and a `World` subclass; `language.registry` finds both. Files name it with `setting =
+"NAME"`, and claims with `in NAME: ...`. A point is a place within one instance at which a claim must hold, such as
+a history in prediction. docs/plugins.md has an example.
 """
 
 from __future__ import annotations
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Sheet:
-    """The values of some expressions at some of an instance's points."""
+    """The values of some expressions at some of an instance's points. A large instance yields several sheets."""
 
     values: Sequence[Array]
     """For each expression an array [symbol, point, candidate], of length 1 where it does not vary."""
@@ -54,7 +55,7 @@ class Worksheet:
 
 
 Batch = Callable[[Sequence[Array], Valuation], Iterable[Sheet]]
-"""From one float array [entry, candidate] for each block, and the variables' valuation, to the sheets."""
+"""Takes a float array [entry, candidate] for each block and a valuation of the variables, and yields sheets."""
 
 WorldFamily = Callable[[int], "World"]
 
@@ -74,11 +75,11 @@ class World(ABC):
     @classmethod
     @abstractmethod
     def read(cls, table: Table) -> Self:
-        """From a file's table, validated exactly. Unknown keys are errors."""
+        """Make one from a file's table. Validate it exactly, and raise InputError for an unknown key."""
 
     @abstractmethod
     def table(self) -> dict[str, Any]:
-        """What `read` reads, with rationals as strings "p/q" or "p"."""
+        """The table that `read` turns back into this world, with rationals as strings "p/q" or "p"."""
 
     @classmethod
     @abstractmethod
@@ -93,7 +94,7 @@ class World(ABC):
     @classmethod
     @abstractmethod
     def strategy(cls, claim: Claim) -> SearchStrategy[Self]:
-        """Random small instances in the claim's range, with zeros, ones and ties on purpose."""
+        """A Hypothesis strategy for small instances in the claim's range. It should often draw zeros, ones and ties."""
 
     @property
     @abstractmethod
@@ -102,10 +103,10 @@ class World(ABC):
 
     @abstractmethod
     def sheets(self, expressions: Sequence[Node], valuation: Valuation) -> Iterable[Sheet]:
-        """The expressions at every point; one sheet of one point where none of them varies.
+        """Evaluate the expressions at every point. If none of them varies, yield one sheet of one point.
 
-        `valuation.within(supply)` evaluates them, and asks `supply` for the setting's quantities. Raise
-        LimitError, before doing the work, where it would cost too much in `valuation.arithmetic`.
+        `valuation.within(supply)` evaluates them, and asks `supply` for the setting's quantities. Raise LimitError,
+        before doing the work, where it would cost too much in `valuation.arithmetic`.
         """
 
     @abstractmethod
@@ -121,15 +122,15 @@ class World(ABC):
         """The instance as small tables, with what a reader needs to check the claim at this point by hand."""
 
     def outside(self, claim: Claim) -> str | None:
-        """Why the claim does not range over this instance, if it does not."""
+        """If this instance is outside the claim's range, the reason; else None."""
         return None
 
     def for_claim(self, claim: Claim) -> Self:
-        """The same world, with `values` for this claim's variables."""
+        """For a world that gives `values` to variables: the same world, using this claim's names for them."""
         return self
 
     def values(self, place: Table) -> Mapping[str, Value]:
-        """What it gives to some of a claim's variables at this point; with no place, at its first."""
+        """The values that the world gives to some of the claim's variables, at this point or else its first."""
         return {}
 
     def cost(self) -> int:
@@ -157,7 +158,7 @@ class World(ABC):
         return self
 
     def batch(self, expressions: Sequence[Node]) -> Batch | None:
-        """A function like `sheets` for many values of the blocks at once, in floats. None: a search tries each."""
+        """A function like `sheets`, in floats, for many values of the blocks at once. None: each is tried alone."""
         return None
 
     def smaller(self, claim: Claim) -> Iterator[Self]:
@@ -170,7 +171,10 @@ class World(ABC):
 
     @classmethod
     def families(cls, claim: Claim) -> Sequence[Sequence[WorldFamily]]:
-        """Rules that give a world of any size from 2 up, in groups of variants. They reach what `larger` does not."""
+        """Functions from a size, 2 or more, to a world of that size, in groups of variants of one construction.
+
+        With them a search jumps to sizes that `larger` would reach too slowly.
+        """
         return ()
 
     def horizon_series(self) -> Mapping[int, Self]:

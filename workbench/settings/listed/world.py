@@ -40,7 +40,7 @@ class ListedWorld(World):
 
     @abstractmethod
     def work(self, horizon: int) -> int:
-        """About how many numbers an evaluation at this horizon handles. It need not be exact past the limit."""
+        """About how many numbers an evaluation at this horizon handles. Past MOST_WORK, any larger number will do."""
 
     @classmethod
     def read(cls, table: Table) -> Self:
