@@ -230,7 +230,6 @@ def test_a_listing_has_every_index_and_entry_in_order():
     value = Valuation(Floats(), {"n": np.full((1, 1, 1), 3.0), "K": np.full((1, 1, 1), 2.0), "W": table}, 0)
     places = [(t, s, i) for t in (1, 2, 3) for s in range(t + 1, 4) for i in (1, 2)]
     left, right = claim.links[0].args
-    assert list(zip(*value.listed(left).values(), strict=True)) == places
     assert list(value(left).ravel()) == [float(values["W"][s - 1][i - 1]) for _, s, i in places]
     assert list(value(right).ravel()) == [t for t, _, _ in places]
 

@@ -8,11 +8,11 @@ The evaluator checks each index again when it uses it, and the kernel passes on 
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial, reduce
 from itertools import combinations_with_replacement, product
+from typing import TypeVar
 
 from workbench.claims.definitions import expanded
 from workbench.claims.nodes import Apply, ArrayEntry, Link, Node, head
@@ -21,6 +21,7 @@ from workbench.claims.randomness import RandomRange
 from workbench.claims.ranges import Listed, Variable, entry_range
 from workbench.claims.relations import Indicator
 
+Key = TypeVar("Key")
 Polynomial = dict[tuple[Node, ...], Fraction]
 """From a sorted tuple of atoms to its coefficient. As a fact or a goal, it is said to be at least 0."""
 
@@ -49,12 +50,20 @@ def polynomial(node: Node) -> Polynomial:
     return {(node,): Fraction(1)}
 
 
+def linear_combination(
+    parts: Iterable[tuple[Fraction | int, Mapping[Key, Fraction | int]]],
+) -> dict[Key, Fraction]:
+    """The sum of each factor times its sparse vector, without the entries that are zero."""
+    total: dict[Key, Fraction] = {}
+    for factor, vector in parts:
+        for key, coefficient in vector.items():
+            term = factor if coefficient == 1 else factor * coefficient
+            total[key] = total[key] + term if key in total else Fraction(term)
+    return {key: coefficient for key, coefficient in total.items() if coefficient}
+
+
 def _combined(*parts: tuple[Fraction | int, Polynomial]) -> Polynomial:
-    total: Polynomial = defaultdict(Fraction)
-    for factor, part in parts:
-        for monomial, coefficient in part.items():
-            total[monomial] += factor * coefficient
-    return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
+    return linear_combination(parts)
 
 
 def _times(first: Polynomial, second: Polynomial) -> Polynomial:

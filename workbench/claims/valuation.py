@@ -95,13 +95,6 @@ class Valuation:
         """The value of a whole number, as integers."""
         return self.whole_in(node, self._root)
 
-    def listed(self, listing: Listing) -> dict[str, Positions]:
-        """For each entry of a listing, the value of each index, and under "entry" its place in a vector body."""
-        scope, count = self._listing_scope(listing)
-        sizes = self._sizes(listing.entry_shape)
-        names = {index.name: values.ravel().repeat(math.prod(sizes)) for index, values in scope.bound.items()}
-        return names | ({"entry": np.tile(np.arange(1, math.prod(sizes) + 1), count)} if sizes else {})
-
     def value_in(self, node: Node, scope: IndexScope) -> Array:
         scope = scope.owner_of(node.indices) if node.indices else self._root
         value = scope.values.get(node)

@@ -28,6 +28,7 @@ from workbench.claims import (
     substitute,
     walk,
 )
+from workbench.claims.inequalities import linear_combination
 from workbench.claims.moments import moment
 from workbench.claims.randomness import stated_dependence
 from workbench.prover.kernel.differentiation import excess
@@ -72,15 +73,6 @@ def linear_parts(node: Node) -> Mapping[Node, Fraction]:
 def _linear_key(node: Node) -> object:
     """Expressions with one key have one value, if their parts are finite."""
     return frozenset(linear_parts(node).items())
-
-
-def combined(forms: Iterable[tuple[Fraction | int, Mapping[int | Node, Fraction | int]]]) -> Form:
-    total: Form = {}
-    for factor, form in forms:
-        for key, coefficient in form.items():
-            term = factor if coefficient == 1 else factor * coefficient
-            total[key] = total[key] + term if key in total else Fraction(term)
-    return {key: coefficient for key, coefficient in total.items() if coefficient}
 
 
 def members(term: Entropy | Information) -> tuple[Node, ...]:
@@ -151,7 +143,9 @@ class EntropySpace:
     def form(self, node: Node) -> Form:
         if node not in self._forms:
             parts = linear_parts(node).items()
-            self._forms[node] = combined((factor, self._form_of_part(part)) for part, factor in parts)
+            self._forms[node] = linear_combination(
+                (factor, self._form_of_part(part)) for part, factor in parts
+            )
         return self._forms[node]
 
     def _form_of_part(self, part: Node) -> Mapping[int | Node, int]:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from workbench.claims import Chain, Claim, Entropy, Information, Node, RandomVariable, walk
+from workbench.claims.inequalities import linear_combination
 from workbench.prover.kernel.differentiation import excess
-from workbench.prover.kernel.entropies import EntropySpace, combined, linear_parts, members
+from workbench.prover.kernel.entropies import EntropySpace, linear_parts, members
 from workbench.prover.kernel.moments import RealModel
 from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import Unproved
@@ -72,10 +73,15 @@ class Copying(Rule):
                 return {renamed: 1}
             # Given `given`, the copies are independent of all the old variables.
             sets = [(1, key & ~new), (1, renamed), (-1, given)] if key & given == given else [(1, key)]
-            return {key: int(count) for key, count in combined((n, {s: 1}) for n, s in sets if s).items()}
+            return {
+                key: int(count)
+                for key, count in linear_combination((n, {s: 1}) for n, s in sets if s).items()
+            }
 
         return all(
             each.rel_op == "=="
-            and not combined((count, without_copies(key)) for key, count in space.form(excess(each)).items())
+            and not linear_combination(
+                (count, without_copies(key)) for key, count in space.form(excess(each)).items()
+            )
             for each in hypothesis.links
         )

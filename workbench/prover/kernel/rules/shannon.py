@@ -10,9 +10,10 @@ from functools import cache
 from typing import NamedTuple
 
 from workbench.claims import Claim, Entropy, Information, Link, Node, as_node, head, link, sides_of
+from workbench.claims.inequalities import linear_combination
 from workbench.limits import checkpoint
 from workbench.prover.kernel.differentiation import excess
-from workbench.prover.kernel.entropies import UNIT, EntropySpace, Form, combined, linear_parts, members
+from workbench.prover.kernel.entropies import UNIT, EntropySpace, Form, linear_parts, members
 from workbench.prover.kernel.moments import RealModel
 from workbench.prover.kernel.obligations import Obligations
 from workbench.prover.kernel.polynomials import Unproved
@@ -105,7 +106,7 @@ def remainder(space: EntropySpace, gap: Node, terms: Iterable[Node]) -> tuple[No
         strict |= relation == ">" and weight > 0
         forms.append((-weight, form))
     rest = as_node(0)
-    for key, coefficient in combined(forms).items():
+    for key, coefficient in linear_combination(forms).items():
         if isinstance(key, int):
             raise Unproved(f"the terms do not add up to the gap: they differ in {Entropy(space.group(key))}")
         rest = rest + coefficient * key
@@ -118,7 +119,7 @@ def justified(space: EntropySpace, term: Node) -> Justification:
     for gap, given in space.hypothesis_forms:
         if form.keys() != gap.keys():
             continue
-        if given.rel_op == "==" and form in (gap, combined([(-1, gap)])):
+        if given.rel_op == "==" and form in (gap, linear_combination([(-1, gap)])):
             return Justification(Ground.HYPOTHESIS, "==", given)
         if form == gap:
             found.append(Justification(Ground.HYPOTHESIS, ">" if given.is_strict else ">=", given))

@@ -10,7 +10,7 @@ from itertools import combinations, permutations
 from typing import NamedTuple
 
 from workbench.claims import Chain, Dependence, Entropy, Node, RandomRange, RandomVariable, link
-from workbench.prover.kernel.entropies import combined
+from workbench.claims.inequalities import linear_combination
 from workbench.prover.kernel.independence import Triple
 from workbench.prover.kernel.rules.copying import Copying
 from workbench.prover.kernel.steps import Inference, Use
@@ -69,7 +69,7 @@ def _is_promising(programme: EntropyProgramme) -> bool:
 def _ingleton(order: Sequence[int]) -> Column:
     a, b, c, d = order
     terms = [(1, Triple(a, b, c)), (1, Triple(a, b, d)), (1, Triple(c, d)), (-1, Triple(a, b))]
-    return Column(combined((sign, term.entropies()) for sign, term in terms), False, None)
+    return Column(linear_combination((sign, term.entropies()) for sign, term in terms), False, None)
 
 
 def _at_four_atoms(vector: Vector, order: Sequence[int]) -> float:

@@ -23,9 +23,10 @@ from workbench.claims import (
     as_node,
     expanded,
 )
+from workbench.claims.inequalities import linear_combination
 from workbench.prover.kernel.canonical import spelling
 from workbench.prover.kernel.differentiation import excess
-from workbench.prover.kernel.entropies import EntropySpace, Form, combined, is_function_of
+from workbench.prover.kernel.entropies import EntropySpace, Form, is_function_of
 from workbench.prover.kernel.independence import Triple
 from workbench.prover.kernel.moments import range_conditions
 from workbench.prover.kernel.polynomials import Unproved
@@ -283,7 +284,7 @@ def shannon_constant(claim: Claim, constant: str, direction: int) -> Fraction | 
         at = [claim.only(index).fixing({constant: value}) for value in (0, 1)]
         programme = EntropyProgramme(replace(at[0], hypotheses=claim.hypotheses), gaps(at[0])[0])
         forms = [programme.space.form(gaps(each)[0]) for each in at]
-        slope = programme.vector(combined([(direction, forms[1]), (-direction, forms[0])]))
+        slope = programme.vector(linear_combination([(direction, forms[1]), (-direction, forms[0])]))
         if any(slope.values()):
             values = (least_multiple(programme.goal, slope, each) for each in programme.choices(slope))
             if (least := min((each for each in values if each is not None), default=None)) is None:
