@@ -37,6 +37,10 @@ def test_matching_finds_the_values(goal, expected):
     assert expected in values("for x in [0, inf): ln(1 + x) <= x", goal)
 
 
+def test_a_lemma_matches_its_function_written_out():
+    assert ("a*b", "") in values(LEMMA, "for a, b in [0, 1]: a*b*ln(a*b) + (1 - a*b)*ln(1 - a*b) <= 0")
+
+
 def test_a_lemma_about_other_functions_is_not_tried():
     assert values("for x in reals: erf(x) <= 1", "for y in (1, inf): ln(y) <= y") == []
 
@@ -76,3 +80,14 @@ def test_a_failed_proof_says_where_it_stopped_as_a_claim_that_can_be_hunted(unai
     assert left != unaided.claim
     assert parse_claim(str(left)) == left
     assert hunt(left, Effort(examples=30, jobs=1)).verdict == "unrefuted"
+
+
+def test_the_step_where_a_proof_stopped_can_be_proved_and_passed_back(run, monkeypatch):
+    monkeypatch.setattr("workbench.prover.attempts._BRIEF_WORK", 10_000)
+    claim = "for p, q in distributions: sum(p*(gamma(1 + p*q) + gamma(1 + (p + q)/2))) <= 2"
+    alone = run("verify", claim, "--json").json
+    assert alone["verdict"] == "holds"
+    step = alone["links"][0]["stopped_at"]
+    assert not parse_claim(step).distributions
+    run("verify", step, "--using", "for x in [0, 1]: gamma(1 + x) <= 1", "--save", "step.toml")
+    assert run("verify", claim, "--using", "step.toml", "--json").json["verdict"] == "proved"

@@ -82,7 +82,7 @@ def _instances(lemma: Claim, goal: Claim) -> list[tuple[float, tuple[Node, ...],
     with suppress(Unproved, InputError):
         parts = list(walk(goal.sides, _children))
         known = set(map(spelling, parts))
-        patterns = _patterns(lemma)
+        patterns = _patterns(lemma, parts)
         landmarks = [each for each in patterns if head(each) not in _ARITHMETIC]
         for matched in [*islice(_matches(patterns, parts, {}), _MOST_MATCHES), {}]:
             for values in islice(_completions(lemma, goal, matched), _MOST_GUESSES):
@@ -108,9 +108,17 @@ def _children(node: Node) -> Sequence[Node]:
     return (*node.arguments, node.meaning) if isinstance(node, Named) else node.operands
 
 
-def _patterns(lemma: Claim) -> list[Node]:
-    """The sides, and the parts of them that algebra cannot take apart. The largest come first."""
-    inner = (node for node in written(lemma.chain.sides) if head(node) not in _ARITHMETIC)
+def _patterns(lemma: Claim, parts: Sequence[Node]) -> list[Node]:
+    """The sides, and the parts of them that algebra cannot take apart. The largest come first.
+
+    A function of numbers that is not among the goal's `parts` may be written out there, so its own parts count too.
+    """
+    used = {part.definition for part in parts if isinstance(part, Named)}
+    named = (each for each in written(lemma.chain.sides) if isinstance(each, Named) and each.arguments)
+    meanings = [
+        e.meaning for e in named if e.definition not in used and not any(a.vector for a in e.arguments)
+    ]
+    inner = (node for node in written([*lemma.chain.sides, *meanings]) if head(node) not in _ARITHMETIC)
     every = dict.fromkeys([*lemma.chain.sides, *inner])
     return sorted(
         (each for each in every if each.operands and each.rational is None), key=lambda n: -n.operations
