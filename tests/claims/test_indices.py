@@ -156,13 +156,14 @@ def test_a_long_sum_of_special_functions_is_refused_before_it_is_begun():
 def test_a_claim_goes_on_where_a_line_cannot_end_it():
     text = (
         "# Not a title\n\n# Harmonic\n# sums\nfor n in 1..inf:\n  sum(1/k  # terms\n\n for k in 1..n)\n  <= n\r\n"
-        "  given n > 1\n  and n < 5\n-1 <= 0\nlet f = 1;\nf <=\n  2\n  + 3\n"
+        "  given n > 1\n  and n < 5\n-1 <= 0\nlet f = 1;\nf <=\n  2\n  + 3\nfor k in\n  1..\n  3: k > 0\n"
     )
     found = [(each.line, each.title, str(parse_claim(each.text))) for each in split_claims(text)]
     assert found == [
         (5, "Harmonic sums", "for n in 1..inf: sum(1/k for k in 1..n) <= n given n > 1 and n < 5"),
         (12, "", "-1 <= 0"),
         (13, "", "let f = 1; f <= 2 + 3"),
+        (17, "", "for k in 1..3: k > 0"),
     ]
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from workbench.errors import InputError
 
-_UNFINISHED = re.compile(r"(?:[-+−–*/^·×⋅∗÷;:,<>=≤≥≠⩽⩾⇒⟹]|\b(?:given|and|implies))$")
+_UNFINISHED = re.compile(r"(?:[-+−–*/^·×⋅∗÷;:,<>=≤≥≠⩽⩾⇒⟹∈]|\.\.|\b(?:given|and|implies|for|in))$")
 _CONTINUING = re.compile(r"(?:given|and|implies)\b|[<>=≤≥≠⩽⩾⇒⟹+*/^·×⋅∗÷]|!=")
 
 
