@@ -25,6 +25,10 @@ class Range(Printed, sympy.Basic):
     whole: bool = False
     nodes: tuple[Node, ...] = ()
     """The expressions in it: its ends, sizes or listed values."""
+    low: Node = -INFINITY
+    high: Node = INFINITY
+    brackets: str = "()"
+    """An interval that holds all its values. The prover may show a claim for the whole of it."""
 
     def conditions(self, value: Node) -> Iterator[Link]:
         """The inequalities that keep a value, or each of its entries, between the ends."""
@@ -39,10 +43,6 @@ class Range(Printed, sympy.Basic):
 
 
 class _Between(Range):
-    low: Node
-    high: Node
-    brackets: str
-
     def _with_ends(self, low: Node, high: Node, brackets: str) -> Self:
         if any(end.vector or end.levels or end.random for end in (low, high)):
             raise InputError("the ends of a range must be single numbers")

@@ -8,7 +8,7 @@ from itertools import islice, product
 from operator import gt
 
 from workbench.claims import Claim, Node, Variable, written
-from workbench.domains import ArrayDomain, SimplexDomain, Value
+from workbench.domains import ArrayDomain, Domain, SimplexDomain, Value
 from workbench.domains.base import shape_of
 from workbench.domains.numbers import ListedDomain, NumberDomain
 from workbench.errors import InputError
@@ -42,7 +42,8 @@ class PlotParameter:
 def parameters(claim: Claim, instance: Instance) -> Iterator[PlotParameter]:
     """The claim's reals, its other numbers, the entries of its arrays and distributions, then those of the world."""
     free = [each for each in claim.variables if each.name not in instance.world.values({})]
-    numbers = (each for each in free if not (each.shape or each.random))
+    free = [each for each in free if not each.random and _moves_by_entry(instance.domain(each))]
+    numbers = (each for each in free if not each.shape)
     for number in sorted(numbers, key=lambda each: each not in claim.reals):
         yield PlotParameter(number.name, number, partial(_with_number, claim, instance, number))
     entries = (
@@ -69,6 +70,11 @@ def parameters(claim: Claim, instance: Instance) -> Iterator[PlotParameter]:
         if moved:
             name = next((name for name in moved if marked[name] == str(_MARK)), moved[0])
             yield PlotParameter(name, name, mover)
+
+
+def _moves_by_entry(domain: Domain) -> bool:
+    """Whether there is a known way to move one number of a value, and stay in the domain."""
+    return all(isinstance(element, NumberDomain | SimplexDomain) for element, _ in domain.elements())
 
 
 def parameter_named(claim: Claim, instance: Instance, name: str) -> PlotParameter:
