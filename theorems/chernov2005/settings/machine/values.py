@@ -40,8 +40,11 @@ def _prior(string: str, bits: int) -> Fraction:
 def _errors(string: str, bits: int) -> Fraction:
     if not string:
         return Fraction()
-    before, after, errors = _prior(string[:-1], bits), _prior(string, bits), _errors(string[:-1], bits)
-    return errors if after and after == before else errors + 1 - (after and after / before)
+    before, after = map(monotone_table(bits).weight, (string[:-1], string))
+    errors = _errors(string[:-1], bits)
+    return (
+        errors if after and after == before else errors + (Fraction(before - after, before) if after else 1)
+    )
 
 
 @lru_cache(maxsize=1024)
