@@ -63,6 +63,19 @@ def test_a_value_is_enclosed_around_that_of_sympy(name, argument):
         ("for x in reals: cosh(x)^2 - sinh(x)^2 == 1", "for x in reals: cosh(x) == sinh(x)"),
         ("for x in reals: erf(x) + erfc(x) == 1", "for x, y in reals: erf(x) + erfc(y) == 1"),
         ("for x in (0, 1]: gamma(x) < inf", "for x in [0, 1]: gamma(x) < inf"),
+        ("for x in (0, inf): gamma(x) >= 7/8", "for x in (0, inf): gamma(x) >= 8/9"),
+        (
+            "for x in (0, inf): gamma(x + 2) == x*(x + 1)*gamma(x)",
+            "for x in (0, inf): gamma(x + 1) >= gamma(x)",
+        ),
+        (
+            "for x in (0, inf): digamma(x) < digamma(x + 1)",
+            "for x in (0, inf): digamma(x) + 1/x == digamma(x + 3/2)",
+        ),
+        (
+            "for x in (1, inf): lgamma(x) - lgamma(x - 1) == ln(x - 1)",
+            "for x in (0, inf): lgamma(x) - lgamma(x - 1) == ln(x - 1)",
+        ),
         ("for x in [0, 1]: atan(1 + 1/x) <= pi/2", "for x in [0, 1]: atan(1 + 1/x) < pi/2"),
         ("for x in (0, 1]: sin(1/x) <= 1", "for x in [0, 1]: sin(1/x) <= 1"),
     ],

@@ -18,6 +18,8 @@ from .steps import accepts, use
 EXPERTS = "for T in 1..inf, K in 2..inf, eta in (0, inf), loss in [0, 1]^(T, K): "
 # Each comes with a change that makes it false. The note gives an instance that shows so.
 BOUNDS = {
+    "central binomial": ("for n in 1..inf: binomial(2*n, n) <= 4^n/sqrt(3*n + 1)", "+ 1)", "+ 2)"),
+    "pairs": ("for n in 2..inf: binomial(n, 2) <= n^2/2", "^2/2", "^2/3"),
     # n = 1
     "harmonic": ("for n in 1..inf: sum(1/k for k in 1..n) <= 1 + ln(n)", "<= 1 +", "<= 0.99 +"),
     # n = 1

@@ -215,6 +215,10 @@ def test_derivatives_and_bounds(function):
             if function.derivative:
                 slope = mp.diff(REFERENCE[function.name][0], x)
                 assert evaluate(floats, function.derivative, x=np.array(x)) == pytest.approx(float(slope))
+            if function.defined_above is not None and x > function.defined_above:
+                assert evaluate(floats, function.least_above) <= float(value)
+            for text in function.from_neighbours if x > 1 else ():
+                assert evaluate(floats, text, x=np.array(x)) == pytest.approx(float(value))
             if function.formula:
                 assert evaluate(floats, function.formula, x=np.array(x)) == pytest.approx(float(value))
         elif function.arity == 1:

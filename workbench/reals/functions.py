@@ -36,6 +36,10 @@ class Function:
     """It is defined where one of these comparisons holds, or everywhere if there are none."""
     defined_above: Fraction | None = None
     """With a domain: a number above which every argument is in it, and gives a finite value."""
+    least_above: str = "-inf"
+    """A lower bound on its values above that number."""
+    from_neighbours: tuple[str, ...] = ()
+    """Its value from that at x - 1, and from that at x + 1, wherever both arguments lie above that number."""
     limits: tuple[str, str] = ("undefined", "undefined")
     """The values at -inf and at inf. A function of two arguments has none."""
     bounds: tuple[str, str] = ("-inf", "inf")
@@ -179,6 +183,8 @@ _RECORDS = (
         domain=("x > 0", "x != floor(x)"),
         defined_above=Fraction(0),
         limits=("undefined", "inf"),
+        least_above="7/8",
+        from_neighbours=("(x - 1)*gamma(x - 1)", "gamma(x + 1)/x"),
         turning_values=gamma.turning_values,
         identities={"x == 1/2": "sqrt(pi)"},
         simplify=gamma.simplify_gamma,
@@ -194,6 +200,7 @@ _RECORDS = (
         domain=("x > 0",),
         defined_above=Fraction(0),
         limits=("undefined", "inf"),
+        from_neighbours=("lgamma(x - 1) + ln(x - 1)", "lgamma(x + 1) - ln(x)"),
         turning_values=lambda low, high: [Ball.of(least).log() for least in gamma.turning_values(low, high)],
         identities={"x > 0": "ln(gamma(x))"},
     ),
@@ -207,6 +214,7 @@ _RECORDS = (
         domain=("x > 0", "x != floor(x)"),
         defined_above=Fraction(0),
         limits=("undefined", "inf"),
+        from_neighbours=("digamma(x - 1) + 1/(x - 1)", "digamma(x + 1) - 1/x"),
         identities={"x == 1/2": "digamma(1) - 2*ln(2)"},
         simplify=gamma.simplify_digamma,
     ),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 
-from workbench.claims import Apply, Node, as_node
+from workbench.claims import Apply, Node, as_node, head
 from workbench.prover.kernel.field import SPECIAL, Unknown, number
 from workbench.prover.kernel.fragment import ARITHMETIC
 from workbench.prover.kernel.functions import Functions, Value, undefined
@@ -17,6 +17,7 @@ from workbench.theories import formula
 
 # These have algebraic laws, which `Functions` applies.
 _ELEMENTARY = (*ARITHMETIC, "sqrt", "ln", "exp", "abs", "floor", "ceil")
+_MOST_STEPS = 6
 
 
 class SpecialFunctions(Functions, ABC):
@@ -48,11 +49,26 @@ class SpecialFunctions(Functions, ABC):
         for condition, text in function.identities.items() if self.is_constant(x) else ():
             if self.value(formula(f"indicator({condition})", argument)) == ONE:
                 return self.value(formula(text, argument))
+        if function.from_neighbours and (steps := self._steps_from_known(function, x)):
+            return self.value(formula(function.from_neighbours[steps < 0], argument))
         node = Apply(function.name, argument)
         value, new = self.unknown(Unknown(SPECIAL, node, node, argument=x))
         if new:
             self.enclose(value, x, function.ball)
-            for text, side in zip(function.bounds, (AT_LEAST, AT_MOST), strict=True):
+            for text, side in zip(
+                (function.least_above, *function.bounds), (AT_LEAST, AT_LEAST, AT_MOST), strict=True
+            ):
                 if isinstance(bound := self._constant(text), Quotient):
                     self.assume(value - bound, side)
         return value
+
+    def _steps_from_known(self, function: Function, x: Quotient) -> int:
+        """x less the nearest argument, a few whole steps away, at which the function is an unknown already; else 0."""
+        own = (
+            each
+            for each in self.unknowns.values()
+            if each.kind == SPECIAL and head(each.node) == function.name
+        )
+        gaps = ((x - each.argument).rational for each in own if each.argument)
+        whole = (int(gap.p) for gap in gaps if gap is not None and gap.q == 1 and abs(gap) <= _MOST_STEPS)
+        return min(whole, key=abs, default=0)

@@ -35,6 +35,7 @@ from workbench.claims import (
     SimplexRange,
     Variable,
     as_node,
+    head,
     link,
     on_sides,
     sides_of,
@@ -138,6 +139,8 @@ class FreeState:
             return self._new(node, node.range) if node.has_arrays else node
         if isinstance(node, ArrayEntry):
             return self._entry(node)
+        if head(node) == "binomial" and not self._depth:
+            return self._binomial(node)
         if isinstance(node, Binder | SequenceTerm) or (type(node) is Apply and self._recurs(node)):
             return self._unfolded(node)
         if type(node) is Apply and node.head in REDUCTIONS and not (entry := self(node.operands[0])).vector:
@@ -160,6 +163,17 @@ class FreeState:
             unfolded is not None
             and self._values.get(identity(unfolded.operands[0], self.alphabet)) in self.terms
         )
+
+    def _binomial(self, term: Node) -> Node:
+        """It is written in factorials where it does not unfold, as when both of its arguments grow."""
+        try:
+            return self._unfolded(term)
+        except Unproved:
+            whole, part = term.operands
+            if not self.counting.shows(part >= 0, part <= whole):
+                raise
+        top, *bottom = (Apply("factorial", each) for each in (whole, part, whole - part))
+        return self(top / (bottom[0] * bottom[1]))
 
     def _unfolded(self, term: Node) -> Node:
         definition = self.counting.unfolded(term)

@@ -17,7 +17,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from workbench.claims import VECTORS, Apply, Chain, Claim, Node, expanded
+from workbench.claims import VECTORS, Apply, Chain, Claim, Node, expanded, head, walk
 from workbench.errors import InputError
 from workbench.prover.kernel.fragment import EXTREMES
 from workbench.prover.kernel.polynomials import Unproved
@@ -40,7 +40,7 @@ def has_rounds(claim: Claim) -> bool:
 
 def by_induction(claim: Claim, solve: Solve, lemmas: Sequence[Inference]) -> Iterator[Inference | None]:
     for alphabet in alphabets(claim):
-        if any(side.has_arrays for side in claim.chain.sides):
+        if any(node.has_arrays or head(node) == "binomial" for node in walk(claim.chain.sides)):
             yield _completed(claim, Induction(alphabet=alphabet), solve)
         for rounds in every_rounds(claim, alphabet):
             with suppress(Unproved, InputError):
