@@ -87,7 +87,7 @@ def rounded_row(logits: Sequence[float], tolerance: float) -> list[Fraction]:
 def denominators(values: Array) -> Array:
     """About the denominator of the plainest fraction that each float stands for."""
     size = np.abs(values)
-    rest, bottom, last_bottom = size % 1, np.ones_like(size), np.zeros_like(size)
+    rest, bottom, last_bottom = size - np.floor(size), np.ones_like(size), np.zeros_like(size)
     for _ in range(24):
         scaled = size * bottom
         going = (np.abs(scaled - np.rint(scaled)) > 1e-12 * scaled) & (bottom <= PLAIN_DENOMINATOR)

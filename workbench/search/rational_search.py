@@ -136,7 +136,7 @@ class RationalSearch:
             values[slot.entries] = np.where(np.abs(value) < 1e-15, 0, value).repeat(2, axis=0)
         # A real that is very near an end of its range looks in floats like the end itself.
         sizes = np.maximum(denominators(values), np.where((shares > 0) & (shares < 1e-9), 1 / shares, 1))
-        sizes = np.maximum.reduceat(sizes, self.space.starts)
+        sizes = self.space.per_row(np.maximum, sizes)
         # Of a real whose ends move, only its place between them is known, and the real may be plainer.
         for slot in self.space.numbers:
             if slot.element.moving_ends:

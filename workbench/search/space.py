@@ -30,6 +30,8 @@ from workbench.settings import Block, Instance
 EXACTLY = 1e-12
 """The tolerance at which rounding only recovers the fraction that a float stands for."""
 
+_LARGEST_LOGIT = 1e6
+
 Patterns = Mapping[str, Pattern]
 """For some of a claim's arrays, by name, the pattern that each is to follow."""
 
@@ -113,6 +115,9 @@ class Space:
         self.starts = np.cumsum(self.lengths) - self.lengths
         self.row_of = np.repeat(np.arange(len(rows)), self.lengths)
         self.offsets = np.arange(len(positive)) - self.starts[self.row_of]
+        self._all_pairs = bool((self.lengths == 2).all())
+        self._zeros = np.where(self.positive, -tuning.ZERO_DEPTH, -np.inf)
+        """What a weight of zero becomes: one that must be positive is merely small."""
         self.denominators = np.array([min(each, 10**300) for each in largest], np.float64)[:, None]
         """The largest in each row of the template."""
         logits = [logarithm(entry / top) for row in rows for top in [max(row)] for entry in row]
@@ -150,21 +155,28 @@ class Space:
                 logits[slot.entries] = 0
         return deepest(logits)
 
-    def by_row(self, operation: np.ufunc, values: Array) -> Array:
-        """Each entry gets the reduction of its row."""
-        return np.asarray(operation.reduceat(values, self.starts)[self.row_of]) if self.rows else values
+    def per_row(self, operation: np.ufunc, values: Array) -> Array:
+        """[row, candidate]: the reduction of each row's entries."""
+        # Most rows are pairs, on which numpy's `reduceat` is ten times slower.
+        pairs = self._all_pairs
+        return np.asarray(operation(values[::2], values[1::2]) if pairs else operation.reduceat(values, self.starts))
+
+    def per_entry(self, values: Array) -> Array:
+        """[entry, candidate] from [row, candidate]: each entry gets the value of its row."""
+        return values.take(self.row_of, axis=0)
 
     def normalised(self, logits: Array, depth: float) -> Array:
-        """Any floats as a valid population."""
-        logits = np.where(np.isnan(logits), -np.inf, np.minimum(logits, 1e6))
-        logits = logits - self.by_row(np.maximum, logits)
+        """Any floats as a valid population, with no finite logit below -`depth`."""
+        logits = np.minimum(logits, _LARGEST_LOGIT)
+        logits[np.isnan(logits)] = -np.inf
+        logits -= self.per_entry(self.per_row(np.maximum, logits))
         logits[np.isnan(logits)] = 0
-        zero = logits == -np.inf
-        return np.where(zero, np.where(self.positive, -12.0, logits), np.maximum(logits, -depth))
+        return np.where(logits == -np.inf, self._zeros, np.maximum(logits, -depth))
 
     def probabilities(self, logits: Array) -> Array:
         shares = np.exp(logits)
-        return np.asarray(shares / self.by_row(np.add, shares))
+        shares /= self.per_entry(self.per_row(np.add, shares))
+        return np.asarray(shares)
 
     def blocks(self, logits: Array, arithmetic: Arithmetic) -> list[Array]:
         """The world's blocks for a batch, each as [entry, candidate]."""
@@ -175,9 +187,8 @@ class Space:
             return []
         probabilities = self.probabilities(logits)
         if isinstance(arithmetic, NoisyFloats):
-            probabilities = arithmetic.perturbed(
-                probabilities, self.by_row(np.add, (logits > -np.inf) + 0) > 1
-            )
+            divided = self.per_row(np.add, (logits > -np.inf) + 0) > 1
+            probabilities = arithmetic.perturbed(probabilities, self.per_entry(divided))
         return [probabilities[block] for block in self._blocks]
 
     def variables(

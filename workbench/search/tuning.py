@@ -86,6 +86,8 @@ NEAR_FAILING, MERE_EQUALITY, TINY_DEPTH, EXHAUSTED_DEPTH = 1e-4, 1e-30, 25, 250
 
 TAME_DEPTH, FLOAT_DEPTH, PRECISE_DEPTH = 2.5, 300.0, 4000.0
 """To about 1/12 in a tame climb, 1e-130 in floats and 1e-1700 in balls."""
+ZERO_DEPTH = 12.0
+"""Of a weight that must be positive, when a move sets it to zero."""
 SMALL_BATCH = 32
 PATIENCE, HEADWAY, POLISHING_HEADWAY, CONSTANT_HEADWAY = 6, 0.03, 0.003, 1e-4
 """A climb ends when this many generations have not made its headway."""
