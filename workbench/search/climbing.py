@@ -49,21 +49,26 @@ def climb(
     With `anchor`, one row is held at an extreme until the others have settled. That reaches limits from which a
     free climb is drawn away by quicker gains.
     """
-    state = _Climb(scorer, allowance, headway)
+    state = _Climb(scorer, allowance, headway, tuning.PATIENCE)
     state.breeder.hold_one_row(anchor)
     return state.run(start, scatter, stop_at_zero=True)
 
 
 def climb_on(
-    scorer: Scorer, allowance: float, headway: float = tuning.HEADWAY, start: Array | None = None
+    scorer: Scorer,
+    allowance: float,
+    headway: float = tuning.HEADWAY,
+    start: Array | None = None,
+    patience: int = tuning.PATIENCE,
 ) -> ClimbResult:
     """From a template that fails, to where it fails by the most."""
-    return _Climb(scorer, allowance, headway).run(start, False, stop_at_zero=False)
+    return _Climb(scorer, allowance, headway, patience).run(start, False, stop_at_zero=False)
 
 
 class _Climb:
-    def __init__(self, scorer: Scorer, allowance: float, headway: float) -> None:
+    def __init__(self, scorer: Scorer, allowance: float, headway: float, patience: int) -> None:
         self.scorer, self.headway = scorer, headway
+        self.patience = patience // 2 if scorer.precise else patience
         self.end = scorer.meter.used + allowance
         self.breeder = Breeder(scorer.space, scorer.chance, scorer.depth)
         self.brood = brood_size(scorer)
@@ -92,7 +97,7 @@ class _Climb:
         if scatter:
             self._select(solved(scorer, breeder.random(2 * self.brood)))
         history: list[float] = []
-        alarms, rising, patience = 0, False, tuning.PATIENCE // 2 if scorer.precise else tuning.PATIENCE
+        alarms, rising = 0, False
         while alarms < tuning.FALSE_ALARMS:
             if stop_at_zero and self.scores[0] > 0:
                 if witness := self._confirmed():
@@ -100,7 +105,7 @@ class _Climb:
                 alarms += 1
                 self._distrust()
             history.append(self.scores[0])
-            rising = len(history) <= patience or self._gained(history[-1 - patience], history[-1])
+            rising = len(history) <= self.patience or self._gained(history[-1 - self.patience], history[-1])
             if not rising and breeder.held is not None:
                 breeder.hold_one_row(False)
                 history, rising = history[-1:], True

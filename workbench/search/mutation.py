@@ -7,6 +7,7 @@ differential evolution there are moves that go straight to such places.
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from workbench.reals import Array
 from workbench.search import tuning
@@ -20,6 +21,7 @@ class Breeder:
         self._lengths = space.lengths[space.row_of][:, None]
         self._starts = space.starts[space.row_of][:, None]
         self._weights = np.flatnonzero(space.positive[space.starts, 0])[:1]
+        self._is_weight = (space.row_of[:, None] == self._weights).any(axis=1, keepdims=True)
         pairs = np.flatnonzero(space.lengths[1:] == space.lengths[:-1])
         self._pairs = np.setdiff1d(pairs, [*self._weights, *(self._weights - 1)])
         """Rows that are followed by one of their length."""
@@ -53,11 +55,11 @@ class Breeder:
     def random(self, count: int) -> Array:
         """Rows that are flat, nearly flat, ordinary or steep, some with zeros, some on small denominators."""
         chance, space = self.chance, self.space
-        spreads = chance.choice([0, 1e-3, 0.05, 0.4, 1, 1, 1, 2, 3, 8, 40], (space.rows, count))
+        spreads = self._among([0, 1e-3, 0.05, 0.4, 1, 1, 1, 2, 3, 8, 40], (space.rows, count))
         alike = chance.random(count) < 0.4
         spreads = np.where(alike, spreads[:1], spreads)[space.row_of]
         logits = chance.standard_normal((space.entries, count)) * spreads
-        zeros = chance.random(logits.shape) < chance.choice([0, 0, 0.15, 0.5], count)
+        zeros = chance.random(logits.shape) < self._among([0, 0, 0.15, 0.5], count)
         logits = self.valid(np.where(zeros & ~space.positive, -np.inf, logits))
         third = count // 3
         logits[:, :third] = self.valid(self._drawn_together(logits[:, :third], logits))
@@ -77,7 +79,7 @@ class Breeder:
     def snapped(self, logits: Array, denominators: Array) -> Array:
         """Each row on about its denominator, [row, candidate]; 0 leaves the row as it is."""
         space = self.space
-        scale = denominators[space.row_of]
+        scale = space.per_entry(denominators)
         counts = np.rint(space.probabilities(logits) * scale)
         kept = (space.positive | (self.chance.random(logits.shape[1]) < 0.5)) & (logits > -np.inf)
         snapped = np.log(np.maximum(counts, kept | (logits == 0)))
@@ -90,21 +92,26 @@ class Breeder:
         """Random numbers whose logarithms are uniform."""
         return np.asarray(low * (high / low) ** self.chance.random(shape))
 
+    def _among(self, values: ArrayLike, shape: int | tuple[int, ...]) -> Array:
+        """As `Generator.choice`, in half the time."""
+        pool = np.asarray(values)
+        return pool.take(self.chance.integers(len(pool), size=shape))
+
     def some_rows(self, count: int) -> Array:
         """A mask [row, candidate] of one row, of about half the rows, or of all."""
         draws = self.chance.random((self.space.rows, count))
-        share = np.array([0, 0, 0.5, 1])[self.chance.integers(4, size=count)]
+        share = self._among((0, 0, 0.5, 1), count)
         return np.asarray((draws < share) | (draws == draws.min(axis=0)))
 
     def _some_rows(self, count: int) -> Array:
-        return np.asarray(self.some_rows(count)[self.space.row_of])
+        return self.space.per_entry(self.some_rows(count))
 
     def _some_entries(self, count: int) -> Array:
         draws = self.chance.random((self.space.entries, count))
         return np.asarray((draws < self.chance.random(count) ** 4) | (draws == draws.min(axis=0)))
 
     def _others(self, parents: Array, count: int) -> Array:
-        return np.asarray(parents[:, self.chance.integers(parents.shape[1], size=count)])
+        return parents.take(self.chance.integers(parents.shape[1], size=count), axis=1)
 
     def _differential(self, base: Array, parents: Array) -> Array:
         count = base.shape[1]
@@ -156,7 +163,7 @@ class Breeder:
         anchor = (
             here[space.starts[first] + offsets, columns] + here[space.starts[second] + offsets, columns]
         ) / 2
-        factors = self._factors(count) * self.chance.choice([1, 1, 1, 1, 0.1, 0.01, -1], count)
+        factors = self._factors(count) * self._among([1, 1, 1, 1, 0.1, 0.01, -1], count)
         return np.where(alike, np.log(np.maximum(anchor * (1 - factors) + here * factors, 0)), base)
 
     def _pair(self) -> tuple[Array, Array]:
@@ -178,7 +185,7 @@ class Breeder:
             child[start : start + 2] = moved[start : start + 2]
             shares = [old[start], new[start]]
         mixture = shares[0] * old[first] + (1 - shares[0]) * old[second]
-        factors = self._factors(count) * self.chance.choice([1, 1, 0.1, 0.01], count)
+        factors = self._factors(count) * self._among([1, 1, 0.1, 0.01], count)
         row = np.where(np.arange(count) % 2, new[first], mixture + factors * (old[first] - mixture))
         child[first] = np.log(np.maximum(row, 0))
         child[second] = np.log(np.maximum(mixture - shares[1] * row, 0))
@@ -191,7 +198,7 @@ class Breeder:
             self.chance.random(base.shape[1]) < 0.5, base, self.valid(self._plain(base, parents))
         )
         child[first], child[second] = base[first], base[first[::-1]]
-        return np.where(np.isin(self.space.row_of, self._weights)[:, None], 0, child)
+        return np.where(self._is_weight, 0, child)
 
     def _echoed(self, base: Array, _parents: Array) -> Array:
         """Rows become steeper or flatter copies of one row, ever more so with their distance from it.
@@ -199,10 +206,10 @@ class Breeder:
         A model that varies with time may have to keep step with a posterior that grows geometrically.
         """
         space, chance, count = self.space, self.chance, base.shape[1]
-        source = chance.choice(self._pairs, count) + chance.integers(2, size=count)
+        source = self._among(self._pairs, count) + chance.integers(2, size=count)
         gaps = space.row_of[:, None] - source
-        before, after = (chance.choice([0, 0, 1, 1, 2, space.rows], count) for _ in range(2))
-        alike = (self._lengths == space.lengths[source]) & ~np.isin(space.row_of, self._weights)[:, None]
+        before, after = (self._among([0, 0, 1, 1, 2, space.rows], count) for _ in range(2))
+        alike = (self._lengths == space.lengths[source]) & ~self._is_weight
         chosen = (
             alike
             & (-before <= gaps)
@@ -216,7 +223,7 @@ class Breeder:
         """The probabilities below some level all change by one factor, or by its square."""
         count = base.shape[1]
         small = base < -self.spread(0.5, 8, count)
-        powers = 1 + (self.chance.random(base.shape) < self.chance.choice([0, 0, 0.5], count))
+        powers = 1 + (self.chance.random(base.shape) < self._among([0, 0, 0.5], count))
         return np.asarray(
             base + small * powers * self.chance.standard_normal(count) * self.spread(0.2, 8, count)
         )
@@ -263,7 +270,7 @@ class Breeder:
         first, last = np.sort(
             self.chance.integers(-1, slot.count + 1, (2, count)).clip(0, slot.count - 1), axis=0
         )
-        places, period = np.arange(slot.count)[:, None], self.chance.choice([1, 1, 2, 2, 3, 4, 4, 6], count)
+        places, period = np.arange(slot.count)[:, None], self._among([1, 1, 2, 2, 3, 4, 4, 6], count)
         sources = np.where((first <= places) & (places <= last), first + (places - first) % period, places)
         child = base.copy()
         child[slot.entries] = np.take_along_axis(slot.of(base), sources[:, None], 0).reshape(-1, count)

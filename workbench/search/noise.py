@@ -7,6 +7,7 @@ import numpy as np
 from workbench.reals import Array, Floats, Function
 
 NOISE = 2e-15
+_TINY = 1e-300
 
 
 class NoisyFloats(Floats):
@@ -24,9 +25,9 @@ class NoisyFloats(Floats):
         count = values.shape[-1]
         shakes = self._chance.uniform(-NOISE, NOISE, (*values.shape[:-1], (count + 1) // 2))
         shakes += np.copysign(NOISE / 2, shakes)
-        return np.where(
-            inexact, values * (1 + np.concatenate([shakes, -shakes], axis=-1)[..., :count]), values
-        )
+        factors = np.concatenate([shakes, -shakes], axis=-1)[..., :count] * inexact
+        factors += 1
+        return np.asarray(values * factors)
 
     def add(self, x: Array, y: Array) -> Array:
         total = super().add(x, y)
@@ -37,7 +38,7 @@ class NoisyFloats(Floats):
 
     def sum(self, x: Array, axis: int = 0) -> Array:
         total = super().sum(x, axis)
-        return self.perturbed(total, np.count_nonzero(x, axis, keepdims=True) > 1)
+        return self.perturbed(total, super().sum((x != 0) + 0.0, axis) > 1)
 
     def sum_groups(self, x: Array, groups: Array, count: int, axis: int = 0) -> Array:
         totals = super().sum_groups(x, groups, count, axis)
@@ -48,13 +49,11 @@ class NoisyFloats(Floats):
         return self.perturbed(running, (running != np.rint(running)) & (head in ("sum", "prod")))
 
     def _lifted(self, values: Array, nonzero: Array) -> Array:
-        """What underflowed to zero is, half the time, the least that floats can hold."""
+        """What underflowed to zero is, half the time, about the least that floats can hold."""
         lost = (values == 0) & nonzero
-        return (
-            np.where(lost & (self._chance.random(values.shape) < 0.5), 1e-300, values)
-            if lost.any()
-            else values
-        )
+        if not lost.any():
+            return values
+        return np.where(lost & (self._chance.random(values.shape) < 0.5), _TINY, values)
 
     def mul(self, x: Array, y: Array) -> Array:
         return self._lifted(super().mul(x, y), (x != 0) & (y != 0))

@@ -32,6 +32,9 @@ class RationalSearch:
         """The largest denominator in each row of the best so far."""
         self.bar: tuple[float, float] = np.inf, np.inf
         self.tried: set[bytes] = set()
+        self._seen: set[float] = set()
+        self._stale = False
+        """Whether the last round mostly repeated candidates of earlier ones."""
         self.count = scorer.price.worth(3, 48, 512) if scorer.batched else 24
 
     def first(self, rounds: int) -> Reading | None:
@@ -39,11 +42,14 @@ class RationalSearch:
         return next(filter(None, found), None)
 
     def simpler(self, witness: Reading, patience: int, allowance: float) -> Iterator[Reading]:
-        """Ever simpler witnesses than the template, which is that of `witness`."""
+        """Ever simpler witnesses than the template, which is that of `witness`.
+
+        It ends after `patience` rounds without one. A round that mostly repeats earlier candidates counts for
+        several, since few plainer ones are then left to try.
+        """
         meter, end, idle = self.scorer.meter, self.scorer.meter.used + allowance, 0
         self._raise_bar(self.breeder.valid(self.space.origin), self.space.denominators)
         while idle < patience and meter.used < end and (self.bar[0] > 0 or self.space.numbers):
-            idle += 1
             for logits, sizes, instance in self._round():
                 simpler = instance.simplicity() < witness.instance.simplicity()
                 if simpler and (found := self.scorer.confirmer.violation(instance)):
@@ -51,6 +57,8 @@ class RationalSearch:
                     self._raise_bar(logits, sizes)
                     yield witness
                     break
+            else:
+                idle += tuning.STALE_ROUND if self._stale else 1
 
     def _raise_bar(self, logits: Array, sizes: Array) -> None:
         largest, total = self._order(logits, sizes)
@@ -70,6 +78,7 @@ class RationalSearch:
         largest, total = self._order(logits, sizes)
         kept = np.flatnonzero(self._plainer(largest, total))[: self.count]
         logits, sizes, largest, total = logits[:, kept], sizes[:, kept], largest[kept], total[kept]
+        self._remember(logits)
         if not logits.size:
             scorer.meter.spend(0.2)
             return
@@ -88,6 +97,13 @@ class RationalSearch:
         for index in order[: tuning.RATIONAL_CHECKS]:
             self.tried.add(untried[index])
             yield logits[:, [index]], sizes[:, [index]], self.space.instance(logits[:, index], EXACTLY)
+
+    def _remember(self, logits: Array) -> None:
+        # A sum with unrelated coefficients tells candidates apart.
+        fingerprints = np.sin(np.arange(1, len(logits) + 1)) @ logits.clip(-self.scorer.depth)
+        before = len(self._seen)
+        self._seen.update(fingerprints.round(9).tolist())
+        self._stale = len(self._seen) - before <= tuning.STALE_SHARE * len(fingerprints)
 
     def _keep_near(self, logits: Array, scores: Array) -> None:
         pool, scores = np.concatenate([logits, self.near], axis=1), np.concatenate([scores, self.near_scores])

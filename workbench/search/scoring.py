@@ -31,6 +31,10 @@ _FLOATS, _WIDE = Floats(), WideFloats()
 _CLEARANCE = 1e-9
 """The share by which a gradient step keeps inside a hypothesis, so that rounding does not leave it."""
 
+# Once glibc has freed one large block, it keeps freed memory for reuse. Until then it hands the arrays of each batch
+# back to the system, and the page faults take a tenth of a search's time. This block is never written to.
+np.empty(8 * 2**20, np.uint8)
+
 Mode = Literal["climbing", "plain", "touching", "audit"]
 """All but the first pass what may be exactly on a boundary, which suits plain fractions."""
 

@@ -48,6 +48,10 @@ class Shrinker:
         self.meter = Meter(allowance, timed=effort.examples is None)
         self.confirmer = Confirmer(goal, self.meter)
         self.resizer = Resizer(self.confirmer, objective, self.chance, recipe)
+        self._tried: dict[tuple[int, ...], list[Instance]] = {}
+        """What has been to the checker, by its simplicity."""
+        self._unseen_by_floats: dict[tuple[int, ...], bool] = {}
+        """For each witness that has been the simplest, by its simplicity."""
 
     def run(self, *, gross: bool = True) -> None:
         """The numbers are made plain before the structure shrinks too, in case time runs out."""
@@ -110,9 +114,12 @@ class Shrinker:
         return filter(self.goal.keeps_given, neighbours(self.goal.claim, self.simplest.instance))
 
     def _try(self, instance: Instance) -> bool:
-        return instance.simplicity() < _order(self.simplest) and self.offer(
-            self.confirmer.violation(instance)
-        )
+        """Whether it is a simpler witness, which is then kept."""
+        order = instance.simplicity()
+        if order >= _order(self.simplest) or instance in self._tried.setdefault(order, []):
+            return False
+        self._tried[order].append(instance)
+        return self.offer(self.confirmer.violation(instance))
 
     def _space(self, instance: Instance | None = None) -> Space:
         """Whole numbers are for the resizer to move."""
@@ -131,6 +138,12 @@ class Shrinker:
 
     def _beyond_floats(self) -> bool:
         """Whether floats cannot see that the simplest witness is one, and it is no mere equality or tie."""
+        order = _order(self.simplest)
+        if order not in self._unseen_by_floats:
+            self._unseen_by_floats[order] = self._floats_miss_simplest()
+        return self._unseen_by_floats[order]
+
+    def _floats_miss_simplest(self) -> bool:
         scorer = self._scorer(self.simplest.instance, self.objective, False)
         origin = scorer.space.origin
         if deepest(origin) < -tuning.FLOAT_DEPTH:
@@ -172,7 +185,7 @@ class Shrinker:
 
         `keep_steps` leaves the horizon alone: what else a large witness can shed makes it cheaper.
         """
-        start, resisted = self.simplest, list[structure.Shape]()
+        start, resisted, held = self.simplest, list[structure.Shape](), list[structure.Shape]()
         share = tuning.SAME_HORIZON_SHARE if keep_steps else tuning.MAIN_SHARE
         end = self.meter.used + (share * self.meter.left if climbing else tuning.CUTTING)
         precise = climbing and self._beyond_floats()
@@ -186,7 +199,9 @@ class Shrinker:
                 return True
             shape = structure.shape(instance)
             tries = resisted.count(shape)
-            if not climbing or tries >= (tuning.TAME_SHAPE_TRIES if self.tame else tuning.SHAPE_TRIES):
+            if not climbing or tries + _longer_than(instance, held) >= (
+                tuning.TAME_SHAPE_TRIES if self.tame else tuning.SHAPE_TRIES
+            ):
                 return False
             with suppress(LimitError):
                 scorer = self._scorer(
@@ -196,7 +211,9 @@ class Shrinker:
                 full = tuning.NEIGHBOUR_GENERATIONS * scorer.price(brood_size(scorer))
                 allowance = min(full, (end - self.meter.used) / tuning.FEWEST_NEIGHBOURS)
                 resisted.extend([shape] * (tuning.TAME_SHAPE_TRIES if allowance > tuning.DEAR_CLIMB else 1))
-                return self.offer(climb(scorer, allowance, scatter=allowance < tuning.DEAR_CLIMB).witness)
+                if self.offer(climb(scorer, allowance, scatter=allowance < tuning.DEAR_CLIMB).witness):
+                    return True
+                held.append(shape)
             return False
 
         while any(map(fails, self._smaller(sizes_too=not climbing))):
@@ -228,7 +245,9 @@ class Shrinker:
         if scorer.space.rows and not precise:
             # The further inside the failing region, the coarser the rounding that stays in it.
             full = tuning.INWARD_GENERATIONS * scorer.price(brood_size(scorer))
-            optimum = climb_on(scorer, min((1 - tuning.MAIN_SHARE) * allowance, full))
+            optimum = climb_on(
+                scorer, min((1 - tuning.MAIN_SHARE) * allowance, full), patience=tuning.DEEPENING_PATIENCE
+            )
             cloud = np.concatenate([cloud, optimum.parents], axis=1)
             scorer = self._scorer(self.simplest.instance, self.objective, precise)
         for witness in RationalSearch(scorer, cloud).simpler(
@@ -273,7 +292,11 @@ class Shrinker:
         depth = scorer.depth = max(
             tuning.READABLE_DEPTH, -tuning.GROSS_DEEPENING * deepest(scorer.space.origin)
         )
-        optima = [climb_on(scorer, tuning.GROSS_CLIMB).witness] if scorer.space.rows else []
+        optima = (
+            [climb_on(scorer, tuning.GROSS_CLIMB, patience=tuning.DEEPENING_PATIENCE).witness]
+            if scorer.space.rows
+            else []
+        )
         for gross in filter(None, [*optima, met]):
             space = self._space(gross.instance)
             logits = space.normalised(space.origin, depth)[:, 0]
@@ -283,6 +306,14 @@ class Shrinker:
                 self.offer(found := self.confirmer.violation(space.instance(logits, tolerance)))
                 if found and found.slack <= (1 - tuning.GROSS_STEP) * gross.slack:
                     break
+
+
+def _longer_than(instance: Instance, shapes: Iterable[structure.Shape]) -> int:
+    """How many of the shapes differ from that of a long instance only by a longer horizon."""
+    at, own = instance.world.horizon_measure, structure.shape(instance)
+    if at is None or own[at] < tuning.SHORT_HORIZON:
+        return 0
+    return sum(each[at] > own[at] and (*each[:at], own[at], *each[at + 1 :]) == own for each in shapes)
 
 
 def _order(witness: Reading) -> tuple[int, ...]:

@@ -159,7 +159,9 @@ class Space:
         """[row, candidate]: the reduction of each row's entries."""
         # Most rows are pairs, on which numpy's `reduceat` is ten times slower.
         pairs = self._all_pairs
-        return np.asarray(operation(values[::2], values[1::2]) if pairs else operation.reduceat(values, self.starts))
+        return np.asarray(
+            operation(values[::2], values[1::2]) if pairs else operation.reduceat(values, self.starts)
+        )
 
     def per_entry(self, values: Array) -> Array:
         """[entry, candidate] from [row, candidate]: each entry gets the value of its row."""

@@ -127,6 +127,8 @@ MOVES = {
 """The weight of each of `Breeder`'s moves."""
 RATIONAL_CHECKS, RATIONAL_KEPT = 5, 24
 """In a round among plain fractions: how many go to the checker, and how many near misses are bred from."""
+STALE_SHARE, STALE_ROUND = 1 / 8, 3
+"""A round with at most this share of new candidates counts as this many idle ones."""
 ROUND_GRIDS_FROM = 10**4
 """Larger denominators are 1, 2 or 5 times a power of ten."""
 
@@ -220,6 +222,8 @@ NEIGHBOUR_GENERATIONS, FEWEST_NEIGHBOURS = 30, 3
 """The length of such a climb, and the part of the stage's work that it may take."""
 INWARD_GENERATIONS, PLAIN_PATIENCE = 12, 12
 """The length of the climb before rounding, and the idle rounds after which the search for plain numbers ends."""
+DEEPENING_PATIENCE = 3
+"""The patience of a climb that makes a witness fail by more: before rounding, and for the grossest."""
 FLOOR_CLIMB, FLOOR_RESERVE = 12, 50
 """The allowance of a climb among less extreme numbers, and the work that such climbs leave for the rest."""
 GROSS_CLIMB, GROSS_DEEPENING, GROSS_STEP = 15, 1.5, 0.1
