@@ -131,13 +131,10 @@ class _Hunt:
         for other, quota in self.quotas.items():
             if other not in self.shrinkers:
                 self.quotas[other] = min(quota, max(tuning.GRACE, 1.5 * planner.work))
-        # A long witness may have a much shorter rival of another kind, which no shrinking leads to.
-        steps = shrinker.simplest.instance.world.time_steps()
-        encore = (
-            steps >= tuning.LONG_HORIZON and earlier is None and not task.goal.given.has_world_for(self.claim)
-        )
-        planner.lower_ceiling(min(steps // 2, tuning.SHORT_HORIZON) if encore else 0)
-        self.quotas[index] = planner.work + tuning.SECOND_SEARCH * encore
+        simplest = shrinker.simplest.instance
+        again = earlier is None and _is_unwieldy(simplest) and not task.goal.given.has_world_for(self.claim)
+        planner.lower_ceiling(min(simplest.world.time_steps() // 2, tuning.SHORT_HORIZON) if again else 0)
+        self.quotas[index] = planner.work + tuning.SECOND_SEARCH * again
 
     def _plan(self) -> Task | None:
         def wanted(planner: Planner) -> bool:
@@ -173,6 +170,12 @@ class _Hunt:
         stands = tightest and not planner.coverage.mostly_undefined
         verdict = Verdict.UNREFUTED if stands else Verdict.UNDECIDED
         return LinkResult(link, verdict, standing_reason(planner), None, tightest, None, planner.coverage)
+
+
+def _is_unwieldy(witness: Instance) -> bool:
+    """Whether to search again for a much shorter witness of another kind, which no shrinking leads to."""
+    steps, plain = witness.world.time_steps(), witness.simplicity()[-2] <= tuning.PLAIN_DENOMINATOR
+    return steps >= tuning.LONG_HORIZON if plain else steps > tuning.SHORT_HORIZON
 
 
 def _is_equality(reading: Reading | None) -> bool:

@@ -69,7 +69,7 @@ class Breeder:
     def children(self, parents: Array, count: int) -> Array:
         """`parents` are ranked, the best first."""
         picks = (parents.shape[1] * self.chance.random(count) ** 2.5).astype(np.intp)
-        children, start = parents[:, picks], 0
+        children, start = parents.take(picks, axis=1), 0
         for size, move in zip(self.chance.multinomial(count, self._shares), self._moves, strict=True):
             if size:
                 children[:, start : start + size] = move(children[:, start : start + size], parents)

@@ -227,7 +227,8 @@ class Scorer:
     def _batched(
         self, expressions: tuple[Node, ...], logits: Array, arithmetic: Arithmetic
     ) -> Iterable[Sheet]:
-        space = self.space
+        # Picking columns transposes the memory layout, on which some of numpy's loops are twenty times slower.
+        space, logits = self.space, np.ascontiguousarray(logits)
         floats = _FLOATS if arithmetic is _WIDE else arithmetic
         blocks = space.blocks(logits, floats)
 

@@ -169,14 +169,14 @@ class Space:
 
     def normalised(self, logits: Array, depth: float) -> Array:
         """Any floats as a valid population, with no finite logit below -`depth`."""
-        logits = np.minimum(logits, _LARGEST_LOGIT)
+        logits = np.minimum(logits, _LARGEST_LOGIT, order="C")
         logits[np.isnan(logits)] = -np.inf
         logits -= self.per_entry(self.per_row(np.maximum, logits))
         logits[np.isnan(logits)] = 0
         return np.where(logits == -np.inf, self._zeros, np.maximum(logits, -depth))
 
     def probabilities(self, logits: Array) -> Array:
-        shares = np.exp(logits)
+        shares = np.exp(logits, order="C")
         shares /= self.per_entry(self.per_row(np.add, shares))
         return np.asarray(shares)
 
