@@ -159,8 +159,8 @@ def _reduce(operation: np.ufunc, x: Array, axis: int) -> Array:
     if x.size < 512 or not 1 < x.shape[axis] <= 8:
         return np.asarray(quiet().run(operation.reduce, x, axis, keepdims=True))
     # numpy's own reduction is slow over a short inner axis.
-    first, second, *others = np.split(x, x.shape[axis], axis)
+    first, second, *others = x.swapaxes(0, axis)[:, None]
     result: Array = quiet().run(operation, first, second)
     for other in others:
         quiet().run(operation, result, other, out=result)
-    return result
+    return result.swapaxes(0, axis)

@@ -152,7 +152,8 @@ class Shrinker:
         if plain or not self.simplest.slack or not scorer.batched:
             return False
         nudged = origin + 1e-11 * self.chance.standard_normal((len(origin), 16)) * (np.arange(16) > 0)
-        return not (scorer.audited(nudged, scorer.scores(nudged, "plain")) > 0).any()
+        parts = nudged[:, :1], nudged[:, 1:]
+        return not any((scorer.audited(each, scorer.scores(each, "plain")) > 0).any() for each in parts)
 
     def _round_off(self) -> None:
         space = self._space()
