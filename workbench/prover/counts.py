@@ -6,6 +6,7 @@ from operator import mul
 from workbench.claims import Apply, Node, as_node, substitute, walk
 from workbench.claims.inequalities import polynomial
 from workbench.prover.kernel.recurrences import is_count
+from workbench.prover.kernel.terms import signed_sum
 
 
 def with_plain_counts(node: Node) -> Node:
@@ -15,10 +16,8 @@ def with_plain_counts(node: Node) -> Node:
 
 
 def _collected(count: Node) -> Node:
-    total = None
-    for atoms, c in sorted(
-        polynomial(count).items(), key=lambda t: (t[1] < 0, -len(t[0]), sorted(map(str, t[0])))
-    ):
-        term = reduce(mul, [as_node(abs(c))] * (abs(c) != 1 or not atoms) + sorted(atoms, key=str))
-        total = (term if c > 0 else -term) if total is None else total + term if c > 0 else total - term
-    return as_node(0) if total is None else total
+    terms = sorted(polynomial(count).items(), key=lambda term: (-len(term[0]), sorted(map(str, term[0]))))
+    return signed_sum(
+        (c.numerator, reduce(mul, [as_node(abs(c))] * (abs(c) != 1 or not atoms) + sorted(atoms, key=str)))
+        for atoms, c in terms
+    )

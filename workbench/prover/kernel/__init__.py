@@ -12,6 +12,7 @@ needs a choice, such as where to split a case, it asks an untrusted `Guide` and 
     signs, polynomials         the signs of polynomials
     recurrences, states        sums and sequences unfolded, and one round of them in free variables
     array_citations            a cited claim about arrays, at some values
+    terms                      a sum as a list of signed terms
     wholeness                  whole numbers
     sums, differentiation      linearity, and derivatives
     fragment, canonical        what the kernel understands, and when two expressions mean the same

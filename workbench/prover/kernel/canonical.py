@@ -1,6 +1,6 @@
 """When two expressions or claims mean the same on their face, whatever names and order of operands they use."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
@@ -77,10 +77,13 @@ def _rewritten(claim: Claim, rewrite: partial[Any]) -> Claim:
 
 def _written_out(part: Any, done: dict[Any, Any]) -> Any:
     if part not in done:
-        if isinstance(part, Named) and not part.definition.built_in:
-            done[part] = _written_out(part.meaning, done)
-        elif isinstance(part, Named):
-            done[part] = part.definition(*(_written_out(each, done) for each in part.arguments))
-        else:
-            done[part] = part.func(*(_written_out(each, done) for each in part.args)) if part.args else part
+        done[part] = opening_lets(part, partial(_written_out, done=done))
     return done[part]
+
+
+def opening_lets(part: Any, change: Callable[[Any], Any]) -> Any:
+    """The part rebuilt from its changed parts. A `let` gives way to its meaning, and a built-in name stays."""
+    if isinstance(part, Named):
+        built_in = part.definition.built_in
+        return part.definition(*map(change, part.arguments)) if built_in else change(part.meaning)
+    return part.func(*map(change, part.args)) if part.args else part

@@ -38,6 +38,7 @@ from workbench.prover.kernel.signs import (
     product,
     sign,
 )
+from workbench.prover.kernel.terms import signed_sum
 from workbench.prover.kernel.wholeness import is_whole, rounded
 from workbench.reals import EQUAL, GREATER, LESS
 from workbench.work import spend
@@ -244,16 +245,12 @@ class Field(Copyable):
 
     def formula(self, polynomial: Polynomial) -> Node:
         """The polynomial as an expression, multiplied out."""
-        total: Node | None = None
-        for powers, coefficient in sorted(polynomial.terms(), key=lambda term: term[1] < 0):
+        terms = []
+        for powers, coefficient in polynomial.terms():
             parts = [self.raised(index, int(e)) for index, e in enumerate(powers) if e][::-1]
-            size = number(abs(coefficient))
-            term = reduce(mul, parts if parts and abs(coefficient) == 1 else [size, *parts])
-            if coefficient < 0:
-                total = -term if total is None else total - term
-            else:
-                total = term if total is None else total + term
-        return number(0) if total is None else total
+            size = [] if parts and abs(coefficient) == 1 else [number(abs(coefficient))]
+            terms.append((int(coefficient.p), reduce(mul, [*size, *parts])))
+        return signed_sum(terms)
 
     def raised(self, index: int, exponent: int) -> Node:
         unknown = self.unknowns[index]

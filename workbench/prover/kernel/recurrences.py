@@ -17,7 +17,6 @@ from workbench.claims import (
     Index,
     Indicator,
     Link,
-    Named,
     Node,
     Quantity,
     Recurrence,
@@ -36,6 +35,7 @@ from workbench.claims.definitions import fresh_index, names_in
 from workbench.claims.inequalities import follows, polynomial
 from workbench.claims.nodes import REDUCTIONS
 from workbench.claims.sequences import RECURRENCE
+from workbench.prover.kernel.canonical import opening_lets
 from workbench.prover.kernel.wholeness import is_whole
 from workbench.reals.arithmetic import REDUCTIONS as PAIRWISE
 
@@ -202,8 +202,4 @@ def _looking_back(part: Any, recurrence: Recurrence) -> Any:
         return part
     if isinstance(part, EarlierTerm):
         return SequenceTerm(recurrence, part.name, _looking_back(part.position, recurrence))
-    if isinstance(part, Named) and not part.definition.built_in:
-        return _looking_back(part.meaning, recurrence)
-    if isinstance(part, Named):
-        return part.definition(*(_looking_back(each, recurrence) for each in part.arguments))
-    return part.func(*(_looking_back(each, recurrence) for each in part.args)) if part.args else part
+    return opening_lets(part, lambda each: _looking_back(each, recurrence))

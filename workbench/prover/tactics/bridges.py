@@ -24,13 +24,13 @@ from workbench.claims import (
     link,
 )
 from workbench.prover.kernel.fragment import at_every_step
-from workbench.prover.kernel.signs import sign
 from workbench.prover.kernel.steps import Use
 from workbench.prover.kernel.sums import as_sum
+from workbench.prover.kernel.terms import signed_sum
 from workbench.prover.naming import fresh
 from workbench.prover.tactics.abstraction import Abstraction
 from workbench.prover.tactics.candidates import CandidateLemma, base_vectors, cite, subgoal, unknown_atoms
-from workbench.prover.tactics.forms import product, signed_sum
+from workbench.prover.tactics.forms import product
 from workbench.prover.tactics.quantities import claim_atoms, is_mass
 from workbench.prover.tactics.samples import samples
 from workbench.theories import OVER_SYMBOLS, Summation
@@ -88,9 +88,7 @@ def _combination(frame: Claim, target: Node, known: list[Node]) -> Node | None:
             weights = [Fraction(weight).limit_denominator(100) for weight in fitted]
             if np.allclose(table[:, :-1] @ np.array(weights, float), table[:, -1], rtol=0, atol=1e-9):
                 pairs = zip(weights, (*chosen, as_node(1)), strict=True)
-                return signed_sum(
-                    (sign(float(c)), product([as_node(abs(c)), node])) for c, node in pairs if c
-                )
+                return signed_sum((c.numerator, product([as_node(abs(c)), node])) for c, node in pairs if c)
     return None
 
 

@@ -13,17 +13,10 @@ from workbench.prover.kernel.field import ATOM
 from workbench.prover.kernel.polynomials import Polynomial, Quotient, Unproved, unknowns
 from workbench.prover.kernel.steps import Use
 from workbench.prover.kernel.sums import as_sum
+from workbench.prover.kernel.terms import signed_sum
 from workbench.prover.tactics.abstraction import Abstraction
 from workbench.prover.tactics.candidates import cite, subgoal
-from workbench.prover.tactics.forms import (
-    factorised,
-    finite,
-    in_general,
-    monomials,
-    product,
-    real_claim,
-    signed_sum,
-)
+from workbench.prover.tactics.forms import factorised, finite, in_general, monomials, product, real_claim
 from workbench.prover.tactics.pieces import solved
 from workbench.prover.tactics.quantities import atoms, is_mass
 from workbench.prover.tactics.samples import is_refuted, samples

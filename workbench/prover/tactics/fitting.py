@@ -8,10 +8,11 @@ from fractions import Fraction
 import numpy as np
 
 from workbench.claims import Claim, Node, Valuation, as_node
-from workbench.prover.tactics.forms import product, signed_sum
+from workbench.prover.kernel.terms import summed
+from workbench.prover.tactics.forms import product
 from workbench.prover.tactics.quantities import atoms
 from workbench.prover.tactics.samples import samples
-from workbench.reals import GREATER, Floats
+from workbench.reals import Floats
 from workbench.work import spend
 
 Terms = list[tuple[Node, Node]]
@@ -35,9 +36,7 @@ def fitted(terms: Terms, offset: Node, entries: list[Node], frame: Claim) -> Ite
         for denominator in _DENOMINATORS:
             rounded = [as_node(Fraction(weight).limit_denominator(denominator)) for weight in weights]
             rows = [rounded[i : i + len(basis)] for i in range(0, len(rounded), len(basis))]
-            scales = [
-                signed_sum((GREATER, product(pair)) for pair in zip(row, basis, strict=True)) for row in rows
-            ]
+            scales = [summed(product(pair) for pair in zip(row, basis, strict=True)) for row in rows]
             yield [*zip(scales, others, strict=True), (offset - sum(scales[1:], scales[0]), last)]
 
 

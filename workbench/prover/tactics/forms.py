@@ -11,9 +11,12 @@ from workbench.claims import (
     INFINITY,
     Chain,
     Claim,
+    Interval,
     Link,
+    Listed,
     Node,
     RealVariable,
+    WholeRange,
     as_node,
     link,
     sides_of,
@@ -33,8 +36,7 @@ from workbench.prover.kernel.polynomials import (
     coefficients,
     unknowns,
 )
-from workbench.prover.kernel.signs import sign
-from workbench.reals import LESS
+from workbench.prover.kernel.terms import signed_sum
 
 Outcome = TypeVar("Outcome")
 
@@ -77,8 +79,13 @@ def is_algebraic(case: Case, polynomial: Polynomial) -> bool:
 
 def by_monomial(case: Case, polynomial: Polynomial) -> list[tuple[Polynomial, Polynomial]]:
     """Pairs of a product of logs, exponentials and special functions, and its coefficient."""
+    return by_powers(polynomial, moving(case, polynomial, *TRANSCENDENTAL))
+
+
+def by_powers(polynomial: Polynomial, indices: Iterable[int]) -> list[tuple[Polynomial, Polynomial]]:
+    """Pairs of a monomial in these unknowns, and its coefficient."""
     parts = [(UNIT, polynomial)]
-    for index in moving(case, polynomial, *TRANSCENDENTAL):
+    for index in indices:
         parts = [
             (monomial * RING.gen(index) ** power, part)
             for monomial, whole in parts
@@ -106,7 +113,7 @@ def factorised(case: Case, value: Quotient) -> tuple[int, Node]:
     constant, factors = case.factors(value)
     above, below = ([_power(case, f, abs(e)) for f, e in factors if e * side > 0] for side in (1, -1))
     top = product([number(abs(constant)), *above])
-    return sign(constant), top / product(below) if below else top
+    return -1 if constant < 0 else 1, top / product(below) if below else top
 
 
 def collected(case: Case, top: Polynomial, bottom: Polynomial = UNIT) -> Node:
@@ -123,7 +130,7 @@ def collected(case: Case, top: Polynomial, bottom: Polynomial = UNIT) -> Node:
         )
         size = [] if abs(constant) == 1 and (above or (logs and not below)) else [number(abs(constant))]
         front = [product([*size, *above]) / product(below)] if below else [*size, *above]
-        terms.append((sign(constant), product([*front, *(case.raised(*each) for each in logs)])))
+        terms.append((int(constant.p), product([*front, *(case.raised(*each) for each in logs)])))
     return signed_sum(terms)
 
 
@@ -142,21 +149,26 @@ def product(factors: Sequence[Node]) -> Node:
     return reduce(mul, kept) if kept else as_node(1)
 
 
-def signed_sum(terms: Iterable[tuple[int, Node]]) -> Node:
-    total: Node | None = None
-    for direction, term in sorted(terms, key=lambda term: term[0] == LESS):
-        if term.rational != 0:
-            first = -term if direction == LESS else term
-            total = first if total is None else total - term if direction == LESS else total + term
-    return as_node(0) if total is None else total
-
-
 def between(name: str, low: Link | None, high: Link | None) -> RealVariable:
     """A real with the range that two links give: `low < x` and `x < high`, or with <=."""
     brackets = "[" if low is not None and low.rel_op == "<=" else "("
     brackets += "]" if high is not None and high.rel_op == "<=" else ")"
     return RealVariable(
         name, -INFINITY if low is None else low.lhs, INFINITY if high is None else high.rhs, brackets
+    )
+
+
+def enclosing_interval(
+    values: Interval | WholeRange | Listed, end: Callable[[Node], Node | None]
+) -> Interval:
+    """`end` restates an end of the range, or gives None for one that has to be dropped."""
+    if isinstance(values, Listed):
+        return Interval(values.values[0], values.values[-1], "[]")
+    low, high = end(values.low), end(values.high)
+    low, high = -INFINITY if low is None else low, INFINITY if high is None else high
+    opening, closing = values.brackets[0], values.brackets[1]
+    return Interval(
+        low, high, ("(" if low == -INFINITY else opening) + (")" if high == INFINITY else closing)
     )
 
 

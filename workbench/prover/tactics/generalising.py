@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from workbench.claims import INFINITY, Claim, Listed, Node, RealVariable, Variable, substitute
+from workbench.claims import Claim, Node, Variable, substitute, variable
 from workbench.prover.kernel.fragment import objection
 from workbench.prover.kernel.rules.algebra import ALGEBRA
 from workbench.prover.kernel.steps import Inference
 from workbench.prover.tactics.candidates import cite
 from workbench.prover.tactics.deriving import failure, trimmed
+from workbench.prover.tactics.forms import enclosing_interval
 from workbench.prover.tactics.quantities import is_basic
 
 
@@ -43,11 +44,8 @@ def _generalised(claim: Claim) -> Claim:
     )
 
 
-def _as_real(variable: Variable, wider: dict[Node, Node]) -> RealVariable:
-    own = variable.range
-    if isinstance(own, Listed):
-        return RealVariable(variable.name, own.values[0], own.values[-1], "[]")
-    low = -INFINITY if objection(own.low) else substitute(own.low, wider)
-    high = INFINITY if objection(own.high) else substitute(own.high, wider)
-    brackets = ("(" if low == -INFINITY else own.brackets[0]) + (")" if high == INFINITY else own.brackets[1])
-    return RealVariable(variable.name, low, high, brackets)
+def _as_real(old: Variable, wider: dict[Node, Node]) -> Variable:
+    return variable(
+        old.name,
+        enclosing_interval(old.range, lambda end: None if objection(end) else substitute(end, wider)),
+    )

@@ -14,13 +14,13 @@ from workbench.prover.kernel.polynomials import Unproved
 from workbench.prover.kernel.rules.members import Members
 from workbench.prover.kernel.steps import Inference, Use
 from workbench.prover.kernel.sums import as_sum, is_common, needs_truth, over_models
+from workbench.prover.kernel.terms import signed_sum
 from workbench.prover.tactics.abstraction import Abstraction
 from workbench.prover.tactics.candidates import candidate_lemmas, cite, subgoal
-from workbench.prover.tactics.forms import product, signed_sum, simplified, with_values
+from workbench.prover.tactics.forms import product, simplified, with_values
 from workbench.prover.tactics.multipliers import tangent
 from workbench.prover.tactics.quantities import atoms, is_basic, replaced
 from workbench.prover.tactics.subgoals import Solve, at_each_symbol, concluded, stating
-from workbench.reals import GREATER, LESS
 from workbench.theories import OVER_SYMBOLS
 from workbench.theories.theory import ModelClass
 
@@ -79,7 +79,7 @@ def _by_mixing(claim: Claim, of_truth: Claim, models: ModelClass, solve: Solve) 
         return
     relation = "==" if goal.rel_op == "==" else ">="
     low, high = goal.args if goal.rel_op in ("<=", "<") else reversed(goal.args)
-    excess = signed_sum([(GREATER, high), (LESS, low)])
+    excess = signed_sum([(1, high), (-1, low)])
     gap = replaced(excess, {**terms, spelling(models.total.count): as_node(1)})
     with suppress(Unproved):
         if found := _tangent_at_mixture(stating(of_truth, gap >= 0), models, relation):
@@ -111,9 +111,7 @@ def _tangent_at_mixture(claim: Claim, models: ModelClass, relation: str) -> tupl
 
     def combined(terms: list[Node]) -> Node:
         pairs = zip((scale for scale, _ in plane.slopes), terms, strict=True)
-        return signed_sum(
-            (LESS, term) if c.rational == -1 else (GREATER, product([c, term])) for c, term in pairs
-        )
+        return signed_sum((-1, term) if c.rational == -1 else (1, product([c, term])) for c, term in pairs)
 
     own = [summand for _, summand in plane.slopes]
     mixed = [substitute(at_mixture(summand), back) for summand in own]
@@ -122,5 +120,5 @@ def _tangent_at_mixture(claim: Claim, models: ModelClass, relation: str) -> tupl
     if needs_truth(slope) or slope.rational == 0:
         return None
     each: Link = link(combined(own), relation, combined(mixed) + law * slope - mixture * slope)
-    rest = link(combined(list(map(OVER_SYMBOLS.of, mixed))), relation, signed_sum([(LESS, plane.offset)]))
+    rest = link(combined(list(map(OVER_SYMBOLS.of, mixed))), relation, signed_sum([(-1, plane.offset)]))
     return slope, [at_each_symbol(claim, each), cite(subgoal(stating(claim, rest)))]

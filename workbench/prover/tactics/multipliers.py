@@ -14,15 +14,15 @@ from workbench.prover.kernel.fragment import at_every_step, is_measure, theory_o
 from workbench.prover.kernel.polynomials import Unproved
 from workbench.prover.kernel.steps import Use
 from workbench.prover.kernel.sums import as_sum
+from workbench.prover.kernel.terms import signed_sum, summed
 from workbench.prover.naming import fresh
 from workbench.prover.tactics.abstraction import Abstraction, widened
 from workbench.prover.tactics.candidates import cite, subgoal
 from workbench.prover.tactics.fitting import fitted
-from workbench.prover.tactics.forms import product, signed_sum, simplified
+from workbench.prover.tactics.forms import product, simplified
 from workbench.prover.tactics.logs import bounds_in
 from workbench.prover.tactics.quantities import atoms, reciprocal
 from workbench.prover.tactics.samples import is_refuted, samples
-from workbench.reals import GREATER, LESS
 from workbench.theories import OVER_SYMBOLS, Summation
 from workbench.work import remembered
 
@@ -84,7 +84,7 @@ def _balanced(terms: Sequence[tuple[Node, Node]], frame: Claim) -> Link:
             if summand.operands and not summand.levels and kinds(scope_of(frame), summand) & MINUS_INFINITY:
                 negative = not negative
             sides[not negative].append(product([simplified(-scale, frame) if negative else scale, summand]))
-    left, right = (signed_sum((GREATER, term) for term in side) for side in sides)
+    left, right = (summed(side) for side in sides)
     return left <= right
 
 
@@ -124,13 +124,13 @@ def _touching_plane(
 ) -> list[tuple[Node, Node]]:
     """The multipliers that give equality where all distributions are uniform. A kink counts as level."""
     uniform = dict.fromkeys(entries, reciprocal(size))
-    level = signed_sum((GREATER, scale * substitute(summand, uniform)) for scale, summand in terms)
+    level = summed(scale * substitute(summand, uniform) for scale, summand in terms)
     plane = []
     for entry in entries:
         parts = []
         for scale, summand in terms:
             try:
-                parts.append((LESS, scale * substitute(derivative(summand, entry), uniform)))
+                parts.append((-1, scale * substitute(derivative(summand, entry), uniform)))
             except Unproved:
                 continue
         plane.append((signed_sum(parts), entry))

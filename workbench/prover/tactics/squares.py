@@ -19,8 +19,9 @@ from workbench.prover.kernel.polynomials import RING, UNKNOWNS, Polynomial, Quot
 from workbench.prover.kernel.rules import Entries, Induction, Stepwise
 from workbench.prover.kernel.signs import ANY, NONZERO, sign
 from workbench.prover.kernel.steps import Inference
+from workbench.prover.kernel.terms import summed
 from workbench.prover.tactics.deriving import failure
-from workbench.prover.tactics.forms import product, signed_sum
+from workbench.prover.tactics.forms import product
 from workbench.prover.tactics.positivstellensatz import MOST_VARIABLES, Product, System, identity
 from workbench.reals import EQUAL, GREATER, LESS
 
@@ -149,11 +150,11 @@ class _Chart:
         for facts, group in groupby(sorted(terms, key=lambda term: term.facts), lambda term: term.facts):
             if any(not self._case.reduced(Quotient.of(self._facts[i][0])).top for i in facts):
                 continue
-            multiplier = signed_sum((GREATER, self._multiplier(term)) for term in group)
+            multiplier = summed(self._multiplier(term) for term in group)
             factors = [self._factor(i, facts.count(i)) for i in dict.fromkeys(facts)]
             has_gap = self._failed == 0 and facts.count(0) % 2 == 1 and self._facts[0][1] != NONZERO
             sides[has_gap].append(product([multiplier, *factors]))
-        right, left = (signed_sum((GREATER, term) for term in side) for side in sides)
+        right, left = (summed(side) for side in sides)
         return right - left if sides[1] else right
 
     def _factor(self, position: int, exponent: int) -> Node:

@@ -23,6 +23,7 @@ from workbench.prover.kernel.polynomials import (
 )
 from workbench.prover.kernel.rules.algebra import ALGEBRA
 from workbench.prover.kernel.steps import Inference, Use
+from workbench.prover.kernel.terms import summed
 from workbench.prover.naming import fresh
 from workbench.prover.tactics.candidates import cite, subgoal
 from workbench.prover.tactics.forms import (
@@ -32,7 +33,6 @@ from workbench.prover.tactics.forms import (
     monomials,
     product,
     real_claim,
-    signed_sum,
     simplified,
     written,
 )
@@ -172,9 +172,9 @@ def _means(weights: list[Node], values: list[Node]) -> Use:
     ]
 
     def mean(parts: list[Node]) -> Node:
-        return signed_sum((GREATER, product(pair)) for pair in zip(shares, parts, strict=True))
+        return summed(product(pair) for pair in zip(shares, parts, strict=True))
 
-    total = signed_sum((GREATER, each) for each in shares)
+    total = summed(shares)
     claim = real_claim(
         mean([*numbers]) >= (total if total.rational is None else as_node(total.rational)),
         [mean([Apply("ln", x) for x in numbers]) >= 0],

@@ -16,17 +16,9 @@ from workbench.prover.kernel.citations import stated
 from workbench.prover.kernel.differentiation import depends, margin
 from workbench.prover.kernel.polynomials import Quotient, Unproved
 from workbench.prover.kernel.steps import Inference, Use
+from workbench.prover.kernel.terms import added, signed_terms
 from workbench.prover.wording.combinations import Signs
-from workbench.prover.wording.formulas import (
-    added,
-    balanced,
-    factors_of,
-    fraction,
-    signed_terms,
-    size,
-    tidy,
-    with_names,
-)
+from workbench.prover.wording.formulas import balanced, factors_of, fraction, size, tidy, with_names
 from workbench.prover.wording.reasons import Derivation, Reason, inline_or_shown
 from workbench.prover.wording.splitting import cases_of, directly
 from workbench.reals import EQUAL

@@ -25,7 +25,8 @@ from workbench.prover.kernel.polynomials import (
 )
 from workbench.prover.kernel.signs import NONZERO
 from workbench.prover.kernel.steps import Use
-from workbench.prover.wording.formulas import added, factored, fraction, size, tidy
+from workbench.prover.kernel.terms import added
+from workbench.prover.wording.formulas import factored, fraction, size, tidy
 from workbench.reals import GREATER, LESS
 from workbench.work import spend
 

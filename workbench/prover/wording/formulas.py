@@ -34,18 +34,17 @@ from workbench.claims.nodes import REDUCTIONS, ArrayEntry
 from workbench.prover.kernel.canonical import spelling
 from workbench.prover.kernel.cases import Case
 from workbench.prover.kernel.citations import stated
-from workbench.prover.kernel.field import EXP, LN, SPECIAL, number
+from workbench.prover.kernel.field import number
 from workbench.prover.kernel.polynomials import (
-    RING,
-    UNIT,
     Polynomial,
     Quotient,
     Unproved,
-    coefficients,
     unknowns,
 )
 from workbench.prover.kernel.steps import Inference
 from workbench.prover.kernel.sums import as_sum
+from workbench.prover.kernel.terms import added, signed_terms
+from workbench.prover.tactics.forms import TRANSCENDENTAL, by_powers
 
 _HYPERBOLIC = ("tanh", "cosh", "sinh")
 
@@ -57,28 +56,6 @@ def size(formula: Node | Link | Chain) -> int:
     if not isinstance(formula, Node):
         return sum(map(size, formula.sides if isinstance(formula, Chain) else formula.args))
     return 1 + sum(map(size, formula.arguments if isinstance(formula, Named) else formula.operands))
-
-
-def signed_terms(node: Node, sign: int = 1) -> Iterator[tuple[int, Node]]:
-    if head(node) in ("add", "sub"):
-        yield from signed_terms(node.operands[0], sign)
-        yield from signed_terms(node.operands[1], sign if head(node) == "add" else -sign)
-    elif head(node) == "neg":
-        yield from signed_terms(node.operands[0], -sign)
-    elif node.rational != 0:
-        yield sign, node
-
-
-def added(terms: Iterable[tuple[int, Node]]) -> Node:
-    """It opens with a positive term, if there is one."""
-    rest = list(terms)
-    if not rest:
-        return as_node(0)
-    sign, total = rest.pop(next((place for place, (sign, _) in enumerate(rest) if sign > 0), 0))
-    total = total if sign > 0 else -total
-    for sign, term in rest:
-        total = total + term if sign > 0 else total - term
-    return total
 
 
 def factors_of(node: Node) -> Iterator[Node]:
@@ -224,15 +201,7 @@ def _power(case: Case, factor: Polynomial, exponent: int) -> Node:
 
 def shortest(case: Case, value: Quotient) -> Node:
     """Factored as a whole, or as a sum with a factored coefficient for each log and exponential."""
-    parts = [(UNIT, value.top)]
-    for index in unknowns(value.top):
-        if case.unknowns[index].kind in (LN, EXP, SPECIAL):
-            parts = [
-                (monomial * RING.gen(index) ** power, part)
-                for monomial, whole in parts
-                for power, part in enumerate(coefficients(whole, index))
-                if part
-            ]
+    parts = by_powers(value.top, (i for i in unknowns(value.top) if case.unknowns[i].kind in TRANSCENDENTAL))
     terms = (factored(case, Quotient.of(monomial * part, value.bottom)) for monomial, part in parts)
     return min(factored(case, value), added(each for term in terms for each in signed_terms(term)), key=size)
 

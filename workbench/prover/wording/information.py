@@ -15,8 +15,9 @@ from workbench.prover.kernel.polynomials import Quotient, Unproved
 from workbench.prover.kernel.rules import Averaging, Copying, Shannon
 from workbench.prover.kernel.rules.shannon import Ground, justified, remainder, weighted
 from workbench.prover.kernel.steps import Inference, Use
+from workbench.prover.kernel.terms import added
 from workbench.prover.wording.algebra import derivation
-from workbench.prover.wording.formulas import added, fraction, shortest, tidy
+from workbench.prover.wording.formulas import fraction, shortest, tidy
 from workbench.prover.wording.telling import Telling
 
 _TERMS_IN_A_RUN = 40

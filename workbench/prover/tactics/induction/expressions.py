@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 
@@ -33,10 +33,7 @@ from workbench.prover.kernel.fragment import objection
 from workbench.prover.kernel.recurrences import mapped
 from workbench.prover.kernel.rules.induction import InductionGoal
 from workbench.prover.kernel.steps import Inference, Use
-from workbench.prover.tactics.forms import signed_sum
-from workbench.reals import GREATER, LESS
-
-Signed = tuple[int, Node]
+from workbench.prover.tactics.forms import enclosing_interval
 
 
 def variables_in(nodes: Iterable[Node]) -> list[Variable]:
@@ -65,20 +62,6 @@ def without_zeros(node: Node) -> Node:
     if (head == "exp" and first.rational == 0) or (head == "ln" and first.rational == 1):
         return as_node(int(head == "exp"))
     return -last if head == "sub" and first.rational == 0 else node
-
-
-def summands(node: Node, sign: int = 1) -> Iterator[Signed]:
-    """The terms that it adds up, each with 1 or -1."""
-    if isinstance(node, Apply) and node.head in ("add", "sub", "neg") and node.rational is None:
-        *first, last = node.operands
-        yield from (term for each in first for term in summands(each, sign))
-        yield from summands(last, sign if node.head == "add" else -sign)
-    elif node.rational != 0:
-        yield sign, node
-
-
-def added(terms: Iterable[Signed]) -> Node:
-    return signed_sum((GREATER if sign > 0 else LESS, term) for sign, term in terms)
 
 
 class FreeClaim:
@@ -124,21 +107,15 @@ class FreeClaim:
 
     def _relaxed(self, old: Variable) -> Variable:
         values = entry_range(old)
-        if isinstance(values, Listed) and old.vector:
-            values = Interval(values.values[0], values.values[-1], "[]")
-        elif isinstance(values, Interval | WholeRange):
-            low, high = self._end(values.low, -INFINITY), self._end(values.high, INFINITY)
-            brackets = ("(" if low == -INFINITY else values.brackets[0]) + (
-                ")" if high == INFINITY else values.brackets[1]
-            )
-            values = Interval(low, high, brackets)
+        if isinstance(values, Interval | WholeRange) or (isinstance(values, Listed) and old.vector):
+            values = enclosing_interval(values, self._end)
         return variable(
             old.name, ArrayOf(values, ALPHABET_SIZE) if isinstance(old.range, ArrayOf) else values
         )
 
-    def _end(self, end: Node, otherwise: Node) -> Node:
+    def _end(self, end: Node) -> Node | None:
         if objection(end) or not self._new.keys() >= {*variables_in([end])}:
-            return otherwise
+            return None
         return end if end in (INFINITY, -INFINITY) else self(end)
 
 

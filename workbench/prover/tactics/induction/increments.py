@@ -21,15 +21,9 @@ from workbench.claims import (
 )
 from workbench.prover.kernel.canonical import spelling
 from workbench.prover.kernel.rules.induction import InductionGoal
+from workbench.prover.kernel.terms import Signed, signed_sum, signed_terms
 from workbench.prover.tactics.forms import simplified
-from workbench.prover.tactics.induction.expressions import (
-    FreeClaim,
-    Signed,
-    added,
-    summands,
-    variables_in,
-    without_zeros,
-)
+from workbench.prover.tactics.induction.expressions import FreeClaim, variables_in, without_zeros
 
 
 def hypothesis(goal: InductionGoal) -> Link:
@@ -85,7 +79,10 @@ def increment(goal: InductionGoal) -> Link:
     (small, large), (was_small, was_large) = (
         [without_zeros(substitute(side, values)) for side in each.ascending] for each in (now, before)
     )
-    left, right = [*summands(small), *summands(was_large)], [*summands(large), *summands(was_small)]
+    left, right = (
+        [*signed_terms(small), *signed_terms(was_large)],
+        [*signed_terms(large), *signed_terms(was_small)],
+    )
     for sign, term in list(left):
         if twin := next(
             (each for each in right if each[0] == sign and spelling(each[1]) == spelling(term)), None
@@ -94,11 +91,11 @@ def increment(goal: InductionGoal) -> Link:
             right.remove(twin)
     left, right = _without_count(goal, left, right)
     return link(
-        added(
+        signed_sum(
             (1, term) for side, wanted in ((left, 1), (right, -1)) for sign, term in side if sign == wanted
         ),
         "==" if now.rel_op == "==" else "<=",
-        added(
+        signed_sum(
             (1, term) for side, wanted in ((right, 1), (left, -1)) for sign, term in side if sign == wanted
         ),
     )
@@ -122,14 +119,14 @@ def _without_count(
     ]
     if not any(counted):
         return left, right
-    gap = added(counted[1]) - added(counted[0])
+    gap = signed_sum(counted[1]) - signed_sum(counted[0])
     rest = simplified(gap, goal.free.frame([gap]))
     if k in walk([rest]):
         return left, right
     kept = [
         [each for each in side if each not in own] for side, own in zip((left, right), counted, strict=True)
     ]
-    return kept[0], [*kept[1], *summands(rest)]
+    return kept[0], [*kept[1], *signed_terms(rest)]
 
 
 def at_its_bound(goal: InductionGoal) -> Link | None:

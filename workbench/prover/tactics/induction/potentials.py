@@ -32,13 +32,12 @@ from workbench.prover.kernel.polynomials import Unproved
 from workbench.prover.kernel.recurrences import is_on
 from workbench.prover.kernel.rules import Induction
 from workbench.prover.kernel.rules.induction import BASE, STEP
+from workbench.prover.kernel.terms import signed_sum, signed_terms
 from workbench.prover.tactics.forms import product
 from workbench.prover.tactics.induction.expressions import (
     FreeClaim,
-    added,
     as_terms,
     simplest_between,
-    summands,
     variables_in,
     without_zeros,
 )
@@ -96,11 +95,11 @@ def _from_lemmas(rounds: Rounds, lemmas: Sequence[Claim]) -> Iterator[Link]:
 def _spread(rounds: Rounds) -> Link:
     """The claim at round k, allowed the share k/T of what the bound is at the horizon T."""
     small, large = rounds.statement.ascending
-    terms = [*summands(large), *summands(small, -1)]
+    terms = [*signed_terms(large), *signed_terms(small, -1)]
     bound = [each for each in terms if not each[1].has_arrays]
-    whole = substitute(added(bound), {rounds.k: rounds.horizon})
+    whole = substitute(signed_sum(bound), {rounds.k: rounds.horizon})
     return (
-        added((-sign, term) for sign, term in terms if (sign, term) not in bound)
+        signed_sum((-sign, term) for sign, term in terms if (sign, term) not in bound)
         <= whole * rounds.k / rounds.horizon
     )
 

@@ -29,9 +29,10 @@ from workbench.prover.kernel.entropies import law_hypotheses
 from workbench.prover.kernel.polynomials import Unproved
 from workbench.prover.kernel.rules.algebra import ALGEBRA
 from workbench.prover.kernel.steps import Inference, Use
+from workbench.prover.kernel.terms import summed
 from workbench.prover.tactics.candidates import cite, is_subgoal
 from workbench.prover.tactics.deriving import failure
-from workbench.prover.tactics.forms import product, signed_sum, simplified
+from workbench.prover.tactics.forms import product, simplified
 from workbench.prover.tactics.information.outcomes import (
     Reals,
     at_each_outcome,
@@ -42,7 +43,6 @@ from workbench.prover.tactics.information.outcomes import (
     tidied,
 )
 from workbench.prover.tactics.samples import is_refuted, samples
-from workbench.reals import GREATER
 
 Choices = Iterator[list[Use]]
 
@@ -98,12 +98,12 @@ def _tangent_plane(claim: Claim) -> Choices:
         for mean in means:
             terms.append((simplified(derivative(wide(function), wide(mean)), frame), wide(mean.body)))
             rest = rest - terms[-1][0] * wide(mean)
-        sides: dict[bool, list[tuple[int, Node]]] = {True: [], False: []}
+        sides: dict[bool, list[Node]] = {True: [], False: []}
         for scale, body in (*terms, (simplified(rest, frame), _ONE)):
             negative = bool((samples(frame).values(scale) <= 0).all())
             size = simplified(-scale, frame) if negative else scale
-            sides[negative] += [(GREATER, product([size, body]))] if scale.rational != 0 else []
-        plane = link(signed_sum(sides[True]), "==" if goal.rel_op == "==" else "<=", signed_sum(sides[False]))
+            sides[negative] += [product([size, body])] if scale.rational != 0 else []
+        plane = link(summed(sides[True]), "==" if goal.rel_op == "==" else "<=", summed(sides[False]))
         whole = at_each_outcome(claim, wide.back(plane))
         if all(np.isfinite(samples(frame).values(scale)).all() for scale, _ in terms) and not is_refuted(
             whole.claim

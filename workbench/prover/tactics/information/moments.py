@@ -31,11 +31,12 @@ from workbench.prover.kernel.polynomials import Unproved
 from workbench.prover.kernel.rules.expectation import Averaging, modelled
 from workbench.prover.kernel.rules.shannon import Shannon, is_plain, remainder
 from workbench.prover.kernel.steps import Inference, Use
+from workbench.prover.kernel.terms import summed
 from workbench.prover.tactics.candidates import cite, is_subgoal
 from workbench.prover.tactics.deriving import failure, trimmed
 from workbench.prover.tactics.effort import ProofEffort
 from workbench.prover.tactics.forms import product as multiplied
-from workbench.prover.tactics.forms import signed_sum, simplified
+from workbench.prover.tactics.forms import simplified
 from workbench.prover.tactics.information.copies import by_copying
 from workbench.prover.tactics.information.entropies import (
     EntropyProgramme,
@@ -48,7 +49,6 @@ from workbench.prover.tactics.information.families import MOST_FOR_ALL_SETS
 from workbench.prover.tactics.information.majorants import choices
 from workbench.prover.tactics.information.outcomes import Reals, about, ends, leaves, model_of
 from workbench.prover.tactics.samples import is_refuted
-from workbench.reals import GREATER
 
 Solver = Callable[[Claim], Inference | None]
 Attempts = Iterator[Inference | None]
@@ -135,8 +135,7 @@ def _balanced(gap: Node) -> Link:
     """That it is not negative, with each part on the side where its coefficient is positive."""
     parts = linear_parts(gap).items()
     left, right = (
-        signed_sum((GREATER, multiplied([as_node(abs(c)), part])) for part, c in parts if c * side > 0)
-        for side in (-1, 1)
+        summed(multiplied([as_node(abs(c)), part]) for part, c in parts if c * side > 0) for side in (-1, 1)
     )
     return left <= right
 
