@@ -148,6 +148,18 @@ def test_a_power_too_long_to_write_out_is_left_to_the_checker():
     assert parse_claim("0.99^2500 <= 1/2").links[0].lhs.rational is None
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        ARRAY + "sum(a) >= 0 given all(a[k] >= 0 for k in 2..n)",
+        ARRAY + "sum(a) >= 0 given n >= 2",
+        "for n in 0..inf, a in reals^n: max(a) >= min(a)",
+    ],
+)
+def test_verify_tries_negative_entries_and_the_shortest_arrays(text):
+    assert verify(text).verdict == "refuted"
+
+
 def test_a_long_sum_of_special_functions_is_refused_before_it_is_begun():
     with pytest.raises(InputError, match="limit of 10,000,000"):
         verify("sum(gamma(1 + 1/k) for k in 1..10^8) <= 3")

@@ -40,6 +40,9 @@ def completions(
         filled = [each for each in filled if each.domain(variable).has_at_most(_MOST_ENTRIES)] or filled[:1]
         choices = [(each, value) for each in filled for value in each.domain(variable).standard()]
         if len(choices) > count:
-            choices = [choices[index] for index in sorted(chance.sample(range(len(choices)), count))]
+            # The shortest arrays come first. Many claims fail just there, so they are not left to chance.
+            kept = count // 8 if variable.has_arrays else 0
+            drawn = sorted(chance.sample(range(kept, len(choices)), count - kept))
+            choices = [choices[index] for index in (*range(kept), *drawn)]
         filled = [each.with_value(variable, value) for each, value in choices]
     return filled

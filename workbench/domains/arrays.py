@@ -90,6 +90,9 @@ class ArrayDomain(Domain):
         values = self.element.standard()
         if not values:
             return []
+        # Few arrays get past the first few values, so a negative one is among those.
+        negative = next((value for value in values if not self.element.shape and value < 0), values[0])
+        values = list(dict.fromkeys([*values[:2], negative, *values]))
         # Neighbours along any axis get neighbouring values.
         places = [sum(position) for position in product(*map(range, self.sizes))]
         first, second, last = values[0], values[1 % len(values)], max(places, default=0)
