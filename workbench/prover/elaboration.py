@@ -33,7 +33,7 @@ from workbench.reals import EQUAL, GREATER, LESS
 
 # In expansions, what it costs to try the moves for an irreducible polynomial.
 _IRREDUCIBLE_COST = 10
-_MOST_SQUARINGS, _MOST_SQUARED_TERMS = 3, 12
+MOST_SQUARINGS, _MOST_SQUARED_TERMS = 3, 12
 
 
 class Elaborator:
@@ -92,7 +92,7 @@ def _lower_bound(case: Field, polynomial: Polynomial, signs: int) -> list[LowerB
     direction = -1 if signs & GREATER else 1
     lower, unwanted, sides = direction * polynomial, product(signs, sign(direction)), list[Polynomial]()
     while not (found := _by_elimination(case, lower, unwanted, degree=2 if sides else 1)):
-        if len(sides) == _MOST_SQUARINGS or not (
+        if len(sides) == MOST_SQUARINGS or not (
             best := min(_squarings(case, lower), key=_cost, default=None)
         ):
             return []

@@ -11,6 +11,7 @@ from itertools import product
 from workbench.check.sentences import say, series
 from workbench.claims import Apply, Link, Node, as_node, head, link, substitute
 from workbench.errors import InputError, OutOfWork
+from workbench.prover.elaboration import MOST_SQUARINGS
 from workbench.prover.kernel.canonical import spelling
 from workbench.prover.kernel.citations import stated
 from workbench.prover.kernel.differentiation import depends, margin
@@ -101,7 +102,7 @@ def _has_root(term: Node) -> bool:
     return any(head(each) == "sqrt" for each in factors_of(inner))
 
 
-def _by_squaring(step: Inference, goal: Link, times: int = 2) -> Derivation | None:
+def _by_squaring(step: Inference, goal: Link, times: int = MOST_SQUARINGS) -> Derivation | None:
     """A root is at least the other terms if its square is, and at most their sum if that is not negative."""
     if goal.rel_op in ("==", "!=") or not times:
         return None
@@ -117,9 +118,11 @@ def _by_squaring(step: Inference, goal: Link, times: int = 2) -> Derivation | No
         enough = link(pair[sign < 0], relation, pair[sign > 0])
         moves = [say("by squaring, it suffices that {}", inline_or_shown(enough))]
         found = directly(step, enough, hard=False) or directly(step, enough, hard=True)
-        if not found and relation == "<=" and (cancelled := _cancelled(step, enough)):
+        is_seen = found and not any(each.unseen for each in found.reasons)
+        cancelled = None if is_seen or relation == "<" else _cancelled(step, enough)
+        if cancelled and (again := _by_squaring(step, cancelled[1], times - 1)):
             moves.append(say("cancelling {} leaves {}", cancelled[0], inline_or_shown(cancelled[1])))
-            found = _by_squaring(step, cancelled[1], times - 1)
+            found = again
         if found:
             if found.is_multiple and not _is_cited_as_it_stands(found, enough):
                 moves.append(say("multiply out"))

@@ -47,6 +47,7 @@ from workbench.prover.kernel.rules import Algebra, Concavity, Derivative, Limit,
 from workbench.prover.kernel.steps import Inference, Use
 from workbench.prover.kernel.sums import varies_by_point
 from workbench.prover.lemmas import entry_named, entry_of, lemma_proof
+from workbench.prover.tactics.quantities import atoms
 from workbench.prover.wording.algebra import derivation
 from workbench.prover.wording.calculus import function_named
 from workbench.prover.wording.formulas import as_printed, balanced, tidy
@@ -201,7 +202,7 @@ class _Narrator:
             use.claim
             for step in conclusions
             for use in step.uses
-            if len(step.uses) == 1
+            if (len(step.uses) == 1 or atoms(use.claim.chain.sides).keys() >= atoms(step.goal.args).keys())
             and use.claim.variables
             and not use.over
             and use.values == step.claim.variables
