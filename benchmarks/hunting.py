@@ -34,7 +34,7 @@ class Run:
     def digits(self) -> int:
         """Of the witness's largest denominator."""
         assert self.witness is not None
-        return len(str(self.witness.instance.simplicity()[-2]))
+        return len(str(self.witness.instance.largest_denominator()))
 
 
 def summary(method: str, kind: str, runs: list[Run]) -> str:

@@ -15,6 +15,7 @@ from workbench.errors import InputError
 from workbench.language import parse_claim
 from workbench.search import structure
 from workbench.search.mutation import Breeder
+from workbench.search.selection import survivors
 from workbench.search.space import EXACTLY, Space
 from workbench.search.tuning import FLOAT_DEPTH
 from workbench.settings import Instance
@@ -97,3 +98,10 @@ def test_plainest_has_the_least_denominator(low, width):
 def test_denominators_are_read_from_floats(value):
     with np.errstate(all="ignore"):
         assert denominators(np.array([float(value)])).item() == value.denominator
+
+
+def test_survivors_are_ranked_and_the_newer_of_two_equals_is_kept():
+    new = np.array([[1.0, 2.0, 3.0]]), np.array([-0.5, -0.1001, -0.9])
+    old = np.array([[4.0, 5.0]]), np.array([-0.1, -0.5])
+    assert survivors(new, old, 3)[0].tolist() == [[4.0, 2.0, 1.0]]
+    assert survivors(new, old, 3, decimals=2)[0].tolist() == [[2.0, 1.0, 3.0]]

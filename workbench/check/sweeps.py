@@ -71,7 +71,7 @@ class Sweep:
         if allowed.declared in allowed.claim.size_variables:
             return self.start  # At another value the instance would need arrays of another size.
         claims = [*_variants(allowed, self.witness.index), *((test, 0) for test in allowed.tests)]
-        stages = [Intervals(), Balls(256 + 4 * instance.simplicity()[-2].bit_length())]
+        stages = [Intervals(), Balls(256 + 4 * instance.largest_denominator().bit_length())]
         last = allowed.end(self.way)
         reached, end = self.start, last.outer if last else None
 

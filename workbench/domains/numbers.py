@@ -30,9 +30,12 @@ LARGEST_WHOLE = 10**15
 
 _VAST = Fraction(10**300)
 _SHARES = [Fraction(share) for share in ("1/2", "1/3", "2/3", "1/10", "9/10", "1/1000000", "999/1000")]
+"""The standard values of a bounded real, as shares of the way along its range."""
 _OFFSETS = [Fraction(offset) for offset in ("1", "2", "1/2", "1/10", "10", "1/1000000", "1000")]
 _WHOLE_OFFSETS = (0, 1, 2, 3, 4, 7, 10, 20)
+"""Those of other reals and of whole numbers, as distances from an end or from 0."""
 _DRAWN_OFFSETS = (3, 10)
+"""A random whole number is within one of these distances of the simplest."""
 
 
 class NumberDomain(Element):

@@ -12,7 +12,11 @@ Relabelling = tuple[tuple[int, ...], ...]
 """For each new symbol, the old ones that it comes from."""
 
 WIDEST = 512
+"""No alphabet grows past this."""
 _CHOICES = 6
+"""About how many pairs of symbols are each tried as the one to merge. Half as many symbols are tried as dropped."""
+_HALVINGS = 5
+"""A much smaller alphabet loses a half, a quarter and so on of the symbols, in this many ways."""
 
 
 def relabelled(row: Row, change: Relabelling) -> Row:
@@ -45,7 +49,7 @@ def fewer_symbols(symbols: int, rows: Sequence[Row]) -> Iterator[Relabelling]:
         return [round(entry / (sum(columns[symbol]) or 1), 2) for entry in columns[symbol]]
 
     alike = sorted(range(symbols), key=profile)
-    counts = {2, *(symbols - (symbols >> shift) for shift in range(1, 6))}
+    counts = {2, *(symbols - (symbols >> shift) for shift in range(1, _HALVINGS + 1))}
     changes = [
         tuple(tuple(alike[part * symbols // count : (part + 1) * symbols // count]) for part in range(count))
         for count in sorted(count for count in counts if 2 <= count < symbols - 1)

@@ -15,6 +15,8 @@ from workbench.search.tasks import Find, Kind
 
 @dataclass(eq=False)
 class Elite:
+    """A find that an archive keeps, with what has been tried from it."""
+
     find: Find
     gain: float = 0.0
     """The share of its parent's distance from failing that it closed."""
@@ -23,10 +25,11 @@ class Elite:
 
     @cached_property
     def bulk(self) -> float:
-        """What is idle in an instance makes all growth from it dearer."""
+        """How dear it is to grow. Every entry counts, since an idle one is carried along too."""
         return self.find.price * (tuning.BULK_OFFSET + costs.entries(self.find.instance)) ** 2
 
     def promise(self, kind: Kind) -> float:
+        """The weight with which a task of this kind starts from it."""
         find, tries = self.find, self.tries[kind]
         if kind == "precise":
             # Only where floats may be the obstacle: within their noise of failing, or among tiny numbers.
@@ -38,7 +41,7 @@ class Elite:
         if kind == "polish":
             favour = tuning.RISING_FAVOUR if find.rising else 1
             return float(favour / (1 + tries) ** 2 / find.price**tuning.PRICE_POWER)
-        gainful = 1 + tuning.GAIN_FAVOUR * self.gain / (1 + tries / 2)
+        gainful = 1 + tuning.GAIN_FAVOUR * self.gain / (1 + tries / tuning.GAIN_HALVING_TRIES)
         return float(gainful / (1 + tries / tuning.HALVING_TRIES) / self.bulk**tuning.PRICE_POWER)
 
 
@@ -47,17 +50,20 @@ class Archive:
     """The finds made through one objective, the best first. Scores compare only within an archive."""
 
     objective: int
-    tame: bool
+    moderate: bool
     gains: dict[Heading, list[float]]
     """What growth along each heading has gained, on any archive."""
     elites: list[Elite] = field(default_factory=list)
-    looks: int = 0
-    telling: float = 0.0
+    finds_seen: int = 0
+    informative: float = 0.0
+    """How many of the finds seen were no mere case of equality."""
 
     @property
     def worth(self) -> float:
         """Low for an objective that mostly leads to a case of equality, or nowhere."""
-        return ((self.telling + tuning.PRESUMED_TELLING) / (self.looks + 1)) ** 2 + tuning.LEAST_WORTH
+        return (
+            (self.informative + tuning.PRESUMED_INFORMATIVE) / (self.finds_seen + 1)
+        ) ** 2 + tuning.LEAST_WORTH
 
     @property
     def record(self) -> float:
@@ -78,16 +84,16 @@ class Archive:
         return odds
 
     def promises(self, kind: Kind) -> Iterator[tuple[float, Elite]]:
-        if not (kind == "precise" and self.tame):
+        if not (kind == "precise" and self.moderate):
             yield from ((elite.promise(kind) / (1 + rank), elite) for rank, elite in enumerate(self.elites))
 
     def admit(self, kind: Kind, find: Find, parent: Elite | None) -> float:
-        """The result is the find's gain."""
+        """Records a find, keeps it if it adds something, and returns its gain."""
         margin = tuning.SAME_SCORE * distance(find.score) + tuning.NEAR_MISS
         equals = [old for old in self.elites if abs(old.find.score - find.score) <= margin]
-        self.looks += find.score > BARRED
+        self.finds_seen += find.score > BARRED
         if BLANK < find.score < 0:
-            self.telling += float(
+            self.informative += float(
                 np.interp(np.log10(-find.score), tuning.EQUALITY_DECADES, (0, 0.5 if equals else 1))
             )
         gain = _gain(parent.find.score, find.score) if parent else 0.0
@@ -126,7 +132,8 @@ class Archive:
                 elite.find = replace(elite.find, score=float(score))
 
     def lead(self, find: Find) -> None:
-        self.elites.insert(0, Elite(find, gain=0.5 * bool(find.heading)))
+        """Puts a find first, whatever its score."""
+        self.elites.insert(0, Elite(find, gain=tuning.RETARGETED_GAIN * bool(find.heading)))
 
 
 def _gain(before: float, after: float) -> float:

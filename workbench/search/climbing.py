@@ -11,10 +11,7 @@ from workbench.search.equations import solved
 from workbench.search.mutation import Breeder
 from workbench.search.rational_search import RationalSearch
 from workbench.search.scoring import BARRED, BLANK, UNDEFINED, Scorer, distance
-from workbench.search.space import EXACTLY
-
-_DEEPER = np.array([1.5, 2.5, 5, 13])
-_TOLERANCES = (1e-2, 1e-4, 1e-7, EXACTLY, 0.0)
+from workbench.search.selection import survivors
 
 
 @dataclass
@@ -28,11 +25,13 @@ class ClimbResult:
     """Whether it was still making headway when its allowance ran out."""
 
 
-def brood_size(scorer: Scorer) -> int:
+def _generation_size(scorer: Scorer) -> int:
     """As many candidates as make the fixed cost of a batch worth paying."""
-    if not scorer.batched:
-        return 12
-    return scorer.price.worth(1.5, 32, 192)
+    return scorer.price.worth(*tuning.GENERATION) if scorer.batched else tuning.UNBATCHED_GENERATION
+
+
+def generation_price(scorer: Scorer) -> float:
+    return scorer.price(_generation_size(scorer))
 
 
 def climb(
@@ -71,8 +70,8 @@ class _Climb:
         self.patience = patience // 2 if scorer.precise else patience
         self.end = scorer.meter.used + allowance
         self.breeder = Breeder(scorer.space, scorer.chance, scorer.depth)
-        self.brood = brood_size(scorer)
-        self.kept = max(4, self.brood // 8)
+        self.size = _generation_size(scorer)
+        self.kept = max(tuning.FEWEST_PARENTS, self.size // tuning.PARENTS_PART)
         self.parents: Array = np.empty((scorer.space.entries, 0))
         self.scores: Array = np.empty(0)
 
@@ -87,15 +86,17 @@ class _Climb:
             )
         self._select(origin)
         barred = UNDEFINED < self.scores[0] < BARRED and not scorer.goal.claim.pointwise
-        if barred or scorer.meter.used + 2 * scorer.price(self.brood) > self.end + 20:
+        if barred or scorer.meter.used + 2 * scorer.price(self.size) > self.end + tuning.CLIMB_OVERDRAFT:
             return ClimbResult(
                 self.parents, self.scores[0], self._confirmed() if self.scores[0] > 0 else None
             )
         if scorer.precise:
             # Floats stopped at the end of their range: see whether there is more to gain past it.
-            self._select(breeder.valid(np.where(origin < -20, origin * _DEEPER, origin)))
+            self._select(
+                breeder.valid(np.where(origin < -tuning.DEEPENED_FROM, origin * tuning.DEEPENINGS, origin))
+            )
         if scatter:
-            self._select(solved(scorer, breeder.random(2 * self.brood)))
+            self._select(solved(scorer, breeder.random(2 * self.size)))
         history: list[float] = []
         alarms, rising = 0, False
         while alarms < tuning.FALSE_ALARMS:
@@ -111,7 +112,7 @@ class _Climb:
                 history, rising = history[-1:], True
             if not rising or scorer.meter.used >= self.end:
                 break
-            self._select(solved(scorer, breeder.children(self.parents, self.brood)))
+            self._select(solved(scorer, breeder.children(self.parents, self.size)))
         witness = self._confirmed(keep_score=True) if self.scores[0] > 0 else self._at_equality()
         if witness is None:
             self._distrust()
@@ -119,11 +120,11 @@ class _Climb:
 
     def _gained(self, before: float, after: float) -> bool:
         return after - before > self.headway * distance(before) and abs(after) > (
-            1e-40 if self.scorer.precise else 1e-13
+            tuning.BALL_NOISE if self.scorer.precise else tuning.FLOAT_NOISE
         )
 
     def _select(self, children: Array) -> None:
-        """The best survive. Equal scores count once, and the newer wins, so that the search drifts on a plateau."""
+        """Scores the children, tests those that would survive for noise, and merges them with the parents."""
         scores = self.scorer.scores(children)
         order = np.argsort(-scores, kind="stable")[: self.kept]
         if len(self.scores) >= self.kept:
@@ -131,21 +132,17 @@ class _Climb:
         children, scores = children[:, order], scores[order]
         doubtful = scores > (BLANK if self.scorer.batched else 0)
         scores[doubtful] = self.scorer.audited(children[:, doubtful], scores[doubtful])
-        pool, scores = np.concatenate([children, self.parents], axis=1), np.concatenate([scores, self.scores])
-        order = np.unique(-scores, return_index=True)[1][: self.kept]
-        self.parents, self.scores = pool[:, order], scores[order]
+        self.parents, self.scores = survivors((children, scores), (self.parents, self.scores), self.kept)
 
     def _confirmed(self, keep_score: bool = False) -> Reading | None:
-        """The checker's word on the best candidate, in the plainest numbers that seem to fail as well."""
+        """The best candidate, rounded, if the checker confirms it. `keep_score` rounds it less."""
         scorer, best = self.scorer, self.parents[:, 0]
         if scorer.equations or any(each.rel_op == "==" for each in scorer.goal.claim.entrywise_conditions):
-            found = RationalSearch(scorer, self.parents[:, self.scores > 0]).first(rounds=4)
+            found = RationalSearch(scorer, self.parents[:, self.scores > 0]).first(tuning.EQUATION_ROUNDS)
             if found:
                 return found
-        for tolerance in _TOLERANCES[-2:] if keep_score else _TOLERANCES[2:]:
-            if found := scorer.confirmer.violation(scorer.space.instance(best, tolerance)):
-                return found
-        return None
+        tolerances = tuning.PROPOSAL_ROUNDINGS[keep_score:]
+        return scorer.confirmer.first_violation(scorer.space.instance(best, each) for each in tolerances)
 
     def _distrust(self) -> None:
         """Floats overflowed, or hid their error: drop what they proposed."""
@@ -158,4 +155,4 @@ class _Climb:
         """A strict link may fail only where its sides are equal, which floats cannot show."""
         if not self.scorer.goal.strict or self.scorer.precise:
             return None
-        return RationalSearch(self.scorer, self.parents).first(rounds=3)
+        return RationalSearch(self.scorer, self.parents).first(tuning.STRICT_ROUNDS)

@@ -1,4 +1,6 @@
-"""The search's one door to the checker."""
+"""Taking the search's proposals to the checker."""
+
+from collections.abc import Iterable
 
 from workbench.check import Coverage, Reading, check
 from workbench.check.evaluation import finer_balls
@@ -19,14 +21,18 @@ class Confirmer:
         self.passes: list[Reading] = []
         self.obstacle = ""
 
+    def first_violation(self, instances: Iterable[Instance]) -> Reading | None:
+        return next(filter(None, map(self.violation, instances)), None)
+
     def violation(self, instance: Instance) -> Reading | None:
+        """The checker's reading of the goal's link on this instance, if the link fails there."""
         claim, links = self.goal.claim, [self.goal.index]
         self.meter.spend(costs.checking(claim, instance))
         try:
             (tally,) = check(claim, instance, stages()[:1], links)
             if not tally.settled:
                 self.meter.spend(costs.settling(claim, instance))
-                bits = instance.simplicity()[-2].bit_length()
+                bits = instance.largest_denominator().bit_length()
                 cheap = costs.visits(claim, instance) * bits <= tuning.EXACT_BITS
                 balls = [Balls(256 + 4 * bits), *finer_balls(instance, claim.sides)]
                 (tally,) = check(claim, instance, [*balls, *stages()[-1:] * cheap], links)

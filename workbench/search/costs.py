@@ -14,17 +14,10 @@ from workbench.reals import FUNCTIONS, Array, Floats
 from workbench.search.space import counting
 from workbench.settings import Block, Instance, World
 
-_STATES: dict[str, int] = {}
-_REMEMBERED = 4096
-WIDE_FLOATS = 5
-"""How many batches in floats one in `WideFloats` counts for."""
-_SPECIAL_FUNCTION = 10
-"""How many plain operations one of the rarer functions counts for."""
-
 
 @dataclass(frozen=True)
 class Price:
-    """Of scoring a batch of candidates."""
+    """The work of scoring a batch: a fixed part, and a part for each candidate."""
 
     fixed: float
     each: float
@@ -39,6 +32,29 @@ class Price:
     def affords(self, allowance: float) -> int:
         """How many candidates one batch can have."""
         return int(min(max((allowance - self.fixed) / self.each, 0), 10**9))
+
+
+TASK = 0.5  # Starting a task.
+DRAW, REPLAY = 0.3, 0.4  # Drawing an instance: at random, and from shrunk choices.
+GROWTH = 0.3  # Growing an instance by one step.
+EMPTY_ROUND = 0.2  # A round among plain fractions that has nothing to score.
+ARRAY_ENTRY = 0.01  # Taking one entry of an array from a fraction to logits and back.
+LAW_SCAN = Price(0.2, 2e-5)  # A generation of laws, by the points that it sorts by value.
+WIDE_FLOATS = 5  # How many batches in floats one in `WideFloats` counts for.
+CHECK_IN_FLOATS = 5  # How many evaluations of one instance in floats cost as much as its check.
+_SPECIAL_FUNCTION = 10  # How many plain operations one of the rarer functions counts for.
+
+# A call is one operation on arrays, a cell is one number in its result, and a visit is as in `visits`.
+_LOGIT = 1.5e-5
+_BATCH, _BATCH_CALL, _BATCH_CELL, _BATCH_VISIT = 0.13, 1.1e-3, 1.6e-7, 3.2e-6
+_SUMS_BATCH, _SUMS_CALL, _SUMS_CELL = 0.25, 3e-3, 1e-6
+_UNBATCHED, _SINGLE, _SINGLE_ENTRY, _SINGLE_STATE = 0.1, 0.08, 0.004, 0.002
+_SINGLE_CALL, _SINGLE_CELL, _BALL_CELL = 2e-3, 4e-7, 6e-4
+_CHECK, _CHECK_LAYER, _CHECK_VISIT, _CHECK_ROUND, _CHECK_ENTRY = 0.3, 0.05, 0.0003, 0.03, 0.003
+_SETTLING_VISIT = 0.01
+
+_STATES: dict[str, int] = {}
+_REMEMBERED = 4096
 
 
 class Counted(Floats):
@@ -69,35 +85,43 @@ class Counted(Floats):
         return result
 
     def batch(self, claim: Claim, instance: Instance) -> Price:
-        """From the counts for one candidate."""
+        """The price of a batch, from the counts for one candidate."""
         rough = forecast(claim, instance)
-        return Price(rough.fixed + 1.1e-3 * self.calls, rough.each + 1.6e-7 * self.cells)
+        return Price(rough.fixed + _BATCH_CALL * self.calls, rough.each + _BATCH_CELL * self.cells)
 
     def single(self, instance: Instance, precise: bool) -> Price:
-        work = 2e-3 * self.calls + (6e-4 if precise else 4e-7) * self.cells
-        return Price(0.1, 0.08 + 0.004 * entries(instance) + work + 0.002 * instance.world.cost())
+        """The same where the candidates are scored one by one."""
+        work = _SINGLE_CALL * self.calls + (_BALL_CELL if precise else _SINGLE_CELL) * self.cells
+        return Price(
+            _UNBATCHED,
+            _SINGLE + _SINGLE_ENTRY * entries(instance) + work + _SINGLE_STATE * instance.world.cost(),
+        )
 
 
 def with_sums(counters: Sequence[Counted], logits: int, entries: int) -> Price:
-    """Of a batch of a claim with indices, from the counts for one candidate, or for two and for three."""
+    """The price of a batch of a claim with indices, from the counts for one candidate, or for two and for three."""
     first = counters[0]
     each = counters[-1].cells - first.cells if len(counters) > 1 else first.cells
     shared = max(first.cells - len(counters) * each, 0)
     return Price(
-        0.25 + 3e-3 * first.calls + 1e-6 * shared, 1.5e-5 * (1 + logits) + 1e-6 * (each + 2 * entries)
+        _SUMS_BATCH + _SUMS_CALL * first.calls + _SUMS_CELL * shared,
+        _LOGIT * (1 + logits) + _SUMS_CELL * (each + 2 * entries),
     )
 
 
 def forecast(claim: Claim, instance: Instance) -> Price:
-    """Of a batch, before anything has been evaluated."""
+    """The price of a batch, before anything has been evaluated."""
     count = visits(claim, instance)
-    return Price(0.13, 1.5e-5 * (1 + entries(instance)) + 3.2e-6 * count * max(instance.world.symbols, 2))
+    return Price(
+        _BATCH, _LOGIT * (1 + entries(instance)) + _BATCH_VISIT * count * max(instance.world.symbols, 2)
+    )
 
 
 def checking(claim: Claim, instance: Instance) -> float:
+    """The price of the checker's first stage."""
     count = visits(claim, instance)
-    each = 0.03 if _has_recurrence(claim) else 0.0003
-    return 0.3 + 0.05 * math.sqrt(count) + each * count + 0.003 * _array_entries(instance)
+    each = _CHECK_ROUND if _has_recurrence(claim) else _CHECK_VISIT
+    return _CHECK + _CHECK_LAYER * math.sqrt(count) + each * count + _CHECK_ENTRY * _array_entries(instance)
 
 
 @lru_cache(maxsize=64)
@@ -107,14 +131,17 @@ def _has_recurrence(claim: Claim) -> bool:
 
 
 def settling(claim: Claim, instance: Instance) -> float:
-    """Of the checker's later stages, which a near tie or an equality needs."""
-    return 0.3 + 0.01 * visits(claim, instance) * max(instance.world.symbols, 2)
+    """The price of the checker's later stages, which a near tie or an equality needs."""
+    return _CHECK + _SETTLING_VISIT * visits(claim, instance) * max(instance.world.symbols, 2)
+
+
+def world_entries(world: World) -> int:
+    return sum(len(block.values) for block in world.blocks())
 
 
 def entries(instance: Instance) -> int:
     """About how many logits it takes."""
-    blocks = sum(len(block.values) for block in instance.world.blocks())
-    return blocks + instance.entries() + len(instance.reals) + _array_entries(instance)
+    return world_entries(instance.world) + instance.entries() + len(instance.reals) + _array_entries(instance)
 
 
 def visits(claim: Claim, instance: Instance) -> int:

@@ -2,14 +2,16 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
-from workbench.errors import InputError
-from workbench.limits import checkpoint
+from workbench.errors import InputError, OutOfTime
+from workbench.limits import checkpoint, seconds_left, time_limit
 from workbench.processes import check_jobs
 
 _SLOWEST_EXAMPLE = 0.008
+"""Against the clock, an example counts for at most this many seconds."""
 
 
 @dataclass(frozen=True)
@@ -74,3 +76,10 @@ class Meter:
     @property
     def left(self) -> float:
         return self.allowance - self.used
+
+
+@contextmanager
+def time_share(share: float) -> Iterator[None]:
+    """Ends the block quietly after this share of the time that is left. With a count of examples it has no limit."""
+    with time_limit(share * seconds_left()), suppress(OutOfTime):
+        yield

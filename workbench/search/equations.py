@@ -3,9 +3,8 @@
 import numpy as np
 
 from workbench.reals import Array
+from workbench.search import tuning
 from workbench.search.scoring import Scorer
-
-_STEPS, _PROBE, _STRIDE = 7, 1e-7, 2.0
 
 
 def solved(scorer: Scorer, logits: Array) -> Array:
@@ -19,13 +18,19 @@ def solved(scorer: Scorer, logits: Array) -> Array:
         return logits
     draws = np.where(logits > -np.inf, scorer.chance.random((size, *logits.shape)), -1)
     directions = draws == draws.max(axis=1, keepdims=True)
-    for _ in range(_STEPS):
-        probes = np.concatenate([logits, *(logits + _PROBE * directions)], axis=1)
+    for _ in range(tuning.NEWTON_STEPS):
+        probes = np.concatenate([logits, *(logits + tuning.NEWTON_PROBE * directions)], axis=1)
         values = np.nan_to_num(scorer.residuals(probes), posinf=0, neginf=0).reshape(size, size + 1, count)
-        slopes = np.clip((values[:, 1:] - values[:, :1]) / _PROBE, -1e100, 1e100).transpose(2, 0, 1)
+        slopes = np.clip((values[:, 1:] - values[:, :1]) / tuning.NEWTON_PROBE, -1e100, 1e100).transpose(
+            2, 0, 1
+        )
         if not slopes.any():
             break
         inverses = np.linalg.pinv(slopes) if size > 1 else np.where(slopes == 0, 0, 1 / slopes)
-        steps = np.clip(np.nan_to_num(np.einsum("cde,ec->dc", inverses, values[:, 0])), -_STRIDE, _STRIDE)
+        steps = np.clip(
+            np.nan_to_num(np.einsum("cde,ec->dc", inverses, values[:, 0])),
+            -tuning.NEWTON_STRIDE,
+            tuning.NEWTON_STRIDE,
+        )
         logits = space.normalised(logits - (directions * steps[:, None]).sum(axis=0), scorer.depth)
     return logits

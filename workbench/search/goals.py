@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, reduce
 
@@ -33,16 +33,16 @@ from workbench.claims import (
     written,
 )
 from workbench.errors import InputError
+from workbench.search import tuning
 from workbench.search.space import Patterns, Space
 from workbench.settings import Instance
 
-_MOST_TERMS, _MOST_CONSTANTS, _MOST_TURNED = 6, 3, 2
 _EXTREMES = ("lowest", "highest", "infimum")
 
 
 @dataclass(frozen=True)
 class Goal:
-    """To make one link of a claim fail. A pinned real keeps the value that each instance gives it.
+    """To make one link of a claim fail. `pinned` names the constant of `tighten`, which a climb does not move.
 
     `given` is a partial instance, and every candidate keeps what it has.
     """
@@ -60,6 +60,12 @@ class Goal:
     def space(self, template: Instance, held: Iterable[str] = (), patterns: Patterns | None = None) -> Space:
         world_held = self.given.has_world_for(self.claim)
         return Space(self.claim, template, {*self.held, *held}, world_held=world_held, patterns=patterns)
+
+    def pinned_at(self, instance: Instance, value: Fraction | None) -> Instance:
+        """The instance with this value for the pinned real, if there are both."""
+        if self.pinned is None or value is None:
+            return instance
+        return replace(instance, reals={**instance.reals, self.pinned: value})
 
     def keeps_given(self, instance: Instance) -> bool:
         if self.given.has_world_for(self.claim) and instance.world != self.given.world:
@@ -101,23 +107,26 @@ class Goal:
             return abs(excess) / (abs(small) + abs(large)), abs(excess)
         relative = _relative(small, large) - _relative(large, small)
         inner = (
-            scale for term in list(_terms(excess))[:_MOST_TERMS] for scale in _inner_scales(expanded(term))
+            scale
+            for term in list(_terms(excess))[: tuning.MOST_TERMS]
+            for scale in _inner_scales(expanded(term))
         )
         direct = dict.fromkeys(excess / scale for scale in self._scales(excess))
         direct = dict.fromkeys([*direct, *(relative / scale for scale in inner)])
-        if (limit := self._limit) is not None:
+        if (limit := self._pinned_condition) is not None:
             inner_end, outer_end = limit.ascending
             direct = dict.fromkeys([Apply("min", outer_end - inner_end, excess * 10**9), *direct])
-        return (*direct, *(_contrapositive(each, excess) for each in self._turnable))
+        return (*direct, *(_contrapositive(each, excess) for each in self._absorbable))
 
     @cached_property
-    def _turnable(self) -> list[Link]:
+    def _absorbable(self) -> list[Link]:
+        """The hypotheses that each get an objective which keeps the link false and tries to meet them."""
         inequalities = (each for each in self.claim.given_links if each.rel_op not in ("==", "!="))
         inequalities = (each for each in inequalities if not (each.lhs.vector or each.rhs.vector))
-        return [] if self.link.rel_op in ("==", "!=") else list(inequalities)[:_MOST_TURNED]
+        return [] if self.link.rel_op in ("==", "!=") else list(inequalities)[: tuning.MOST_HYPOTHESES]
 
     @cached_property
-    def _limit(self) -> Link | None:
+    def _pinned_condition(self) -> Link | None:
         """Where the pinned real stands only in a condition, the room in that condition is what counts."""
 
         def pins(each: Link) -> bool:
@@ -132,12 +141,12 @@ class Goal:
     @property
     def plain_excess(self) -> int:
         """The objective that is not scaled."""
-        return len(self.objectives) - len(self._turnable) - 1
+        return len(self.objectives) - len(self._absorbable) - 1
 
     def absorbed(self, objective: int) -> Link | None:
         """The hypothesis that an objective takes into its own score."""
-        place = objective - len(self.objectives) + len(self._turnable)
-        return self._turnable[place] if place >= 0 else None if objective else self._limit
+        place = objective - len(self.objectives) + len(self._absorbable)
+        return self._absorbable[place] if place >= 0 else None if objective else self._pinned_condition
 
     def _scales(self, excess: Node) -> Iterator[Node]:
         small, large = self._bodies
@@ -147,12 +156,14 @@ class Goal:
                 yield abs(substitute(excess, {real: real + step}) - excess) / step
         if small.rational != 0 and large.rational != 0:
             yield Apply("max", small, 0) + Apply("max", -large, 0)
-        terms = [abs(term) for term in dict.fromkeys(_terms(excess)) if term.rational is None][:_MOST_TERMS]
+        terms = [abs(term) for term in dict.fromkeys(_terms(excess)) if term.rational is None][
+            : tuning.MOST_TERMS
+        ]
         if len(terms) > 1:
             yield reduce(lambda first, second: Apply("min", first, second), terms)
         if len(terms) > 2:
             yield from terms
-        for constant in _inner_constants(excess)[:_MOST_CONSTANTS]:
+        for constant in _inner_constants(excess)[: tuning.MOST_CONSTANTS]:
             # A number that is also part of an index cannot be moved.
             with suppress(InputError):
                 yield abs(substitute(excess, {constant: constant * Fraction(63, 64)}) - excess) * 64

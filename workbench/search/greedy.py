@@ -16,6 +16,7 @@ from workbench.search import structure, tuning
 from workbench.search.confirming import Confirmer
 from workbench.search.mutation import Breeder
 from workbench.search.scoring import Scorer
+from workbench.search.selection import picked
 from workbench.search.space import VariableRows, counting
 from workbench.settings import Instance
 
@@ -29,7 +30,7 @@ class Beam(NamedTuple):
 
     @property
     def best(self) -> Instance:
-        return self.scorer.space.instance(self.logits[:, 0], 1e-4)
+        return self.scorer.space.instance(self.logits[:, 0], tuning.FINE_ROUNDING)
 
 
 def horizons(claim: Claim) -> list[Variable]:
@@ -54,13 +55,13 @@ class GreedyAdversary:
         self.held = [] if bold else [each.name for each in variables if not each.shape]
 
     def beams(self, start: Instance) -> Iterator[Beam]:
-        """Ever longer ones."""
+        """The beam at each of ever longer horizons."""
         instance: Instance | None = start
         beam = None
         while instance:
             yield (beam := self._extended(beam, instance))
             length = instance.integers[self.horizon.name]
-            step = int(np.clip(length // 4, 1, tuning.GREEDY_STEP))
+            step = int(np.clip(length // tuning.GREEDY_STEP_PART, 1, tuning.GREEDY_STEP))
             longer = structure.resized(self.goal.claim, instance, self.horizon, length + step)
             instance = next(filter(self.goal.keeps_given, longer), None)
 
@@ -106,7 +107,7 @@ class GreedyAdversary:
     def _continue(self, beam: Beam, scorer: Scorer, logits: Array) -> None:
         """Gives each candidate a beginning from the beam. Some then repeat its end, or keep new other variables."""
         chance, count = self.chance, logits.shape[1]
-        parents = beam.logits[:, (beam.logits.shape[1] * chance.random(count) ** 1.5).astype(np.intp)]
+        parents = picked(beam.logits, count, tuning.GREEDY_BIAS, chance)
         earlier = {(slot.name, len(slot.element.positive)): slot for slot in beam.scorer.space.slots}
         for slot in scorer.space.slots:
             if (old := earlier.get((slot.name, len(slot.element.positive)))) is None:
@@ -119,6 +120,6 @@ class GreedyAdversary:
             width = slot.count // len(scorer.space.template.values[slot.name])
             periods = np.minimum(width * np.rint(tuning.GREEDY_PERIOD ** chance.random(count)), start)
             sources = (start - periods + np.arange(slot.count - start)[:, None] % periods).astype(np.intp)
-            echoes = np.take_along_axis(kept, sources[:, None], 0)
+            repeats = np.take_along_axis(kept, sources[:, None], 0)
             own[:start] = kept
-            own[start:] = np.where(chance.random(count) < tuning.GREEDY_ECHO_SHARE, echoes, own[start:])
+            own[start:] = np.where(chance.random(count) < tuning.GREEDY_REPEAT_SHARE, repeats, own[start:])

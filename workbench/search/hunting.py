@@ -14,7 +14,7 @@ from workbench.errors import OutOfTime
 from workbench.limits import seconds_left, time_limit
 from workbench.reals import stages
 from workbench.search import tuning
-from workbench.search.effort import Effort
+from workbench.search.effort import Effort, time_share
 from workbench.search.goals import Goal
 from workbench.search.planner import Planner
 from workbench.search.reach import Reach
@@ -24,9 +24,6 @@ from workbench.search.worker_pool import WorkerPool
 from workbench.settings import Instance
 from workbench.settings.ranges import as_partial
 from workbench.wording import plural
-
-SEARCHING, SHRINKING = 0.93, 0.97
-"""The shares of the budget by which each stage ends. The rest is for the readings in the result."""
 
 _NEWS_SECONDS = 0.5
 
@@ -56,7 +53,7 @@ def hunt(
     run = _Hunt(claim, effort, range(len(claim.links)) if links is None else links, until_equal, given)
     with time_limit(effort.seconds):
         try:
-            with time_limit(SHRINKING * seconds_left()), suppress(OutOfTime):
+            with time_share(tuning.SHRINKING_TIME):
                 run.run()
         except KeyboardInterrupt:
             return replace(run.result(), interrupted=True)
@@ -86,7 +83,11 @@ class _Hunt:
         self.news_at = time.monotonic() + _NEWS_SECONDS
 
     def run(self) -> None:
-        reserve = (1 - SEARCHING / SHRINKING) * seconds_left() if self.effort.examples is None else 0.0
+        reserve = (
+            (1 - tuning.SEARCH_TIME / tuning.SHRINKING_TIME) * seconds_left()
+            if self.effort.examples is None
+            else 0.0
+        )
         with WorkerPool(self.effort) as pool:
             while finding := self._search(pool, reserve):
                 self._shrink(*finding)
@@ -118,7 +119,7 @@ class _Hunt:
             outcome.witness,
             self.effort,
             task.objective,
-            task.tame,
+            task.moderate,
             outcome.choice_bytes,
             tuning.FAMILY_SHRINKING if least else None,
             recipe=outcome.recipe,
@@ -130,7 +131,7 @@ class _Hunt:
         shrinker.run()
         for other, quota in self.quotas.items():
             if other not in self.shrinkers:
-                self.quotas[other] = min(quota, max(tuning.GRACE, 1.5 * planner.work))
+                self.quotas[other] = min(quota, max(tuning.GRACE, tuning.OTHER_LINKS_FACTOR * planner.work))
         simplest = shrinker.simplest.instance
         again = earlier is None and _is_unwieldy(simplest) and not task.goal.given.has_world_for(self.claim)
         planner.lower_ceiling(min(simplest.world.time_steps() // 2, tuning.SHORT_HORIZON) if again else 0)
@@ -174,7 +175,7 @@ class _Hunt:
 
 def _is_unwieldy(witness: Instance) -> bool:
     """Whether to search again for a much shorter witness of another kind, which no shrinking leads to."""
-    steps, plain = witness.world.time_steps(), witness.simplicity()[-2] <= tuning.PLAIN_DENOMINATOR
+    steps, plain = witness.world.time_steps(), witness.largest_denominator() <= tuning.READABLE_DENOMINATOR
     return steps >= tuning.LONG_HORIZON if plain else steps > tuning.SHORT_HORIZON
 
 

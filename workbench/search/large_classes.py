@@ -11,7 +11,7 @@ from workbench.settings import Instance
 from workbench.settings.world import WorldFamily
 
 
-class FamilyLadder:
+class FamilySearch:
     """Takes the best of some families at a small size, and doubles the size for as long as that gains."""
 
     def __init__(self, scorer: Scorer, families: Sequence[WorldFamily]) -> None:
@@ -22,7 +22,7 @@ class FamilyLadder:
     def witness(self) -> Reading | None:
         """The smallest that fails; for a best constant, the one that fails by the most."""
         confirm, found, holds = self.scorer.confirmer.violation, None, 1
-        for size, instance, score in self._rungs():
+        for size, instance, score in self._doublings():
             if score > 0 and (found := confirm(instance) or found) and not self.pinned:
                 while size - holds > 1:
                     middle = (size + holds) // 2
@@ -35,7 +35,7 @@ class FamilyLadder:
             holds = size
         return found
 
-    def _rungs(self) -> Iterator[tuple[int, Instance, float]]:
+    def _doublings(self) -> Iterator[tuple[int, Instance, float]]:
         size, before = tuning.FIRST_FAMILY, BLANK
         while size <= tuning.LARGEST_FAMILY and (instance := self._at(self.family, size)):
             score, self.largest = self._score(instance), instance

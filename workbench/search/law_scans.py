@@ -16,32 +16,16 @@ from workbench.domains.networks import Network, networks, unfactorised
 from workbench.domains.uniform_laws import LinearLaws, NetworkLaws, UniformLaws
 from workbench.fields import Row
 from workbench.reals import Arithmetic, Array
-from workbench.search import tuning
+from workbench.search import costs, tuning
 from workbench.search.confirming import Confirmer
 from workbench.search.mutation import Breeder
 from workbench.search.scoring import BLANK, Scorer
+from workbench.search.selection import picked, survivors
 from workbench.search.space import EXACTLY, Space
 from workbench.settings import Instance
 from workbench.settings.laws import drawn_alphabet, groups_by_value, plain_values
 
-_LINEAR_MAPS = (
-    (2, 2, 1),
-    (2, 3, 1),
-    (3, 2, 1),
-    (2, 3, 2),
-    (2, 4, 2),
-    (3, 3, 1),
-    (2, 4, 1),
-    (3, 3, 2),
-    (2, 5, 2),
-)
-"""The field, the dimension of the space, and that of each variable."""
-_POINTS, _SYMBOLS = (4, 3, 6, 5, 8, 7, 10, 12, 16), (2, 2, 3, 2, 3, 4, 6)
-_SPREAD_SYMBOLS = (3, 4, 6, 6, 8, 8, 10, 13, 16)
-"""Where coincidences among sums matter, the values need room."""
-_MOST_POINTS = 200
-_KEPT, _PATIENCE, _CHECKS = 24, 6, 3
-_TIE = 1e-11
+_TIE = 10.0**-tuning.TIE_DECIMALS
 
 
 class _ScannedSpace(Space):
@@ -85,12 +69,14 @@ class LawScan:
         varied = laws.law(chance.integers(laws.bounds))
         self.space = _ScannedSpace(confirmer, replace(template, joint=varied), held, laws)
         self.scorer = Scorer(confirmer, self.space.template, objective, chance, space=self.space)
-        self.breeder = Breeder(self.space, chance, tuning.TAME_DEPTH)
+        self.breeder = Breeder(self.space, chance, tuning.MODERATE_DEPTH)
         self.bounds, self.chance = laws.bounds[:, None], chance
         self.parents: Array = self.space.origin[:, :0]
         self.scores: Array = np.empty(0)
-        self.count = max(48, min(384, 60_000 // (laws.points * len(laws.alphabets))))
-        self._price = 0.2 + tuning.SCAN_PRICE * self.count * laws.points * self._groupings()
+        self.count = int(
+            np.clip(tuning.SCAN_CELLS // (laws.points * len(laws.alphabets)), *tuning.SCAN_GENERATIONS)
+        )
+        self._price = costs.LAW_SCAN(self.count * laws.points * self._groupings())
 
     def _groupings(self) -> int:
         return sum(
@@ -106,13 +92,15 @@ class LawScan:
         meter, idle, alarms = self.scorer.meter, 0, 0
         end = meter.used + allowance
         while (
-            idle < _PATIENCE and alarms < tuning.FALSE_ALARMS and (meter.used < end or not self.scores.size)
+            idle < tuning.SCAN_PATIENCE
+            and alarms < tuning.FALSE_ALARMS
+            and (meter.used < end or not self.scores.size)
         ):
-            before = self.scores[:_CHECKS].sum() if self.scores.size else -np.inf
+            before = self.scores[: tuning.SCAN_CHECKS].sum() if self.scores.size else -np.inf
             meter.spend(self._price)
             self._select(self._children() if self.scores.size else self._random())
-            idle = 0 if self.scores[:_CHECKS].sum() > before + _TIE else idle + 1
-            hopeful = self.parents[:, self.scores > 0][:, :_CHECKS].T
+            idle = 0 if self.scores[: tuning.SCAN_CHECKS].sum() > before + _TIE else idle + 1
+            hopeful = self.parents[:, self.scores > 0][:, : tuning.SCAN_CHECKS].T
             instances = [
                 self.space.instance(each, tolerance) for each in hopeful for tolerance in self._tolerances
             ]
@@ -124,20 +112,20 @@ class LawScan:
 
     @property
     def _tolerances(self) -> tuple[float, ...]:
-        return (1e-2, EXACTLY) if self.space.rows else (EXACTLY,)
+        return (tuning.ROUGH_ROUNDING, EXACTLY) if self.space.rows else (EXACTLY,)
 
     def _random(self) -> Array:
         genes = self.chance.integers(self.bounds, size=(len(self.bounds), self.count))
         # Laws that put most of their mass on one point are rare among uniform genes.
-        sparse = self.chance.random(genes.shape) < self.chance.choice([0, 0, 0.3, 0.7], self.count)
+        sparse = self.chance.random(genes.shape) < self.chance.choice(tuning.SCAN_ZEROS, self.count)
         own = self.breeder.random(self.count) if self.space.rows else np.empty((0, self.count))
         return np.concatenate([own, np.where(sparse, 0, genes)])
 
     def _children(self) -> Array:
         chance, split, fresh = self.chance, self.space.entries, self._random()
-        children = self.parents[:, (self.parents.shape[1] * chance.random(self.count) ** 2).astype(np.intp)]
+        children = picked(self.parents, self.count, tuning.SCAN_BIAS, chance)
         genes = children[split:]
-        rates = chance.choice([1, 1, 2, 3, len(genes) / 3, len(genes)], self.count) / len(genes)
+        rates = chance.choice([*tuning.SCAN_MUTATIONS, len(genes) / 3, len(genes)], self.count) / len(genes)
         children[split:] = np.where(chance.random(genes.shape) < rates, fresh[split:], genes)
         if self.space.rows:
             children[:split, ::2] = self.breeder.children(self.parents[:split], self.count)[:, ::2]
@@ -147,36 +135,40 @@ class LawScan:
         scores = self.scorer.scores(children, "plain")
         # Most small laws make the sides equal, and lead nowhere.
         scores[np.abs(scores) < _TIE] = BLANK
-        order = np.argsort(-scores, kind="stable")[: 4 * _KEPT]
+        order = np.argsort(-scores, kind="stable")[: tuning.SCAN_AUDITS]
         children, scores = children[:, order], scores[order]
         if (doubtful := scores > 0).any() and not self.scorer.goal.strict:
             scores[doubtful] = self.scorer.audited(children[:, doubtful], scores[doubtful])
-        pool, scores = np.concatenate([children, self.parents], axis=1), np.concatenate([scores, self.scores])
-        order = np.unique(-np.round(scores, 11), return_index=True)[1][:_KEPT]
-        self.parents, self.scores = pool[:, order], scores[order]
+        self.parents, self.scores = survivors(
+            (children, scores), (self.parents, self.scores), tuning.SCAN_KEPT, tuning.TIE_DECIMALS
+        )
 
 
 def drawn_family(
     confirmer: Confirmer, instance: Instance, turn: int, chance: np.random.Generator
 ) -> UniformLaws:
-    """The early turns take the small families in order."""
+    """The family of laws for the scan with this number. The first is the smallest."""
     claim, plain = confirmer.goal.claim, random.Random(chance.bytes(8))
     domains = {each.name: instance.domain(each) for each in claim.random_variables}
-    if turn % 4 == 1 and len(domains) > 2:
-        prime, dimension, width = _LINEAR_MAPS[turn // 4 % len(_LINEAR_MAPS)]
+    if turn % tuning.LINEAR_TURNS == 1 and len(domains) > 2:
+        prime, dimension, width = tuning.LINEAR_LAWS[turn // tuning.LINEAR_TURNS % len(tuning.LINEAR_LAWS)]
         alphabets = {name: tuple(plain_values(domain, prime**width)) for name, domain in domains.items()}
         return LinearLaws(alphabets, prime, dimension, width)
-    symbols = plain.choice(_SPREAD_SYMBOLS if groups_by_value(claim) else _SYMBOLS) if turn else 2
-    spaced = not turn or (groups_by_value(claim) and turn % 4)
+    symbols = (
+        plain.choice(tuning.SCAN_SPREAD_SYMBOLS if groups_by_value(claim) else tuning.SCAN_SYMBOLS)
+        if turn
+        else 2
+    )
+    spaced = not turn or (groups_by_value(claim) and turn % tuning.LINEAR_TURNS)
     alphabets = {
         name: tuple(plain_values(domain, symbols) if spaced else drawn_alphabet(domain, symbols, plain))
         for name, domain in domains.items()
     }
     known = networks(claim)
     network = known[plain.randrange(len(known)) * plain.randrange(2)]
-    if turn % 8 == 7:
+    if (turn + 1) % tuning.UNFACTORISED_TURNS == 0:
         network = unfactorised(len(domains))
-    points = _POINTS[0] if not turn else plain.choice(_POINTS)
+    points = tuning.SCAN_POINTS[0] if not turn else plain.choice(tuning.SCAN_POINTS)
     return NetworkLaws(_shared(alphabets, network), network, _faces(network, points, plain))
 
 
@@ -188,6 +180,7 @@ def _shared(alphabets: dict[str, Row], network: Network) -> dict[str, Row]:
 
 
 def _faces(network: Network, most: int, chance: random.Random) -> list[int]:
+    """For each factor, the number of faces of its die. Their product is the number of points."""
     faces = [
         1
         if each.determined
@@ -197,7 +190,7 @@ def _faces(network: Network, most: int, chance: random.Random) -> list[int]:
         for each in network
     ]
     faces[0] = most
-    while math.prod(faces[each.table] for each in network) > _MOST_POINTS:
+    while math.prod(faces[each.table] for each in network) > tuning.MOST_SCAN_POINTS:
         tables = [each.table for each in network if faces[each.table] > 1]
         faces[max(tables, key=lambda table: (faces[table], bool(table), chance.random()))] -= 1
     return faces
@@ -212,7 +205,7 @@ def smallest_witnesses(
     network = unfactorised(len(variables))
     enough = math.lcm(*(mass.denominator for mass in instance.joint.probabilities))
     for points in range(1, min(enough, tuning.SHRUNK_POINTS) + 1):
-        for symbols in range(2, max(min(points, 3), 2) + 1):
+        for symbols in range(2, max(min(points, tuning.SHRUNK_SYMBOLS), 2) + 1):
             alphabets = {each.name: tuple(plain_values(instance.domain(each), symbols)) for each in variables}
             laws = NetworkLaws(alphabets, network, [points])
             laws.network = None

@@ -11,10 +11,10 @@ from workbench.domains import ArrayDomain, SimplexDomain
 from workbench.domains.patterns import FAMILIES, Pattern
 from workbench.reals import Array
 from workbench.search import gradient, greedy, structure, tuning
-from workbench.search.climbing import ClimbResult, brood_size, climb, climb_on
+from workbench.search.climbing import ClimbResult, climb, climb_on, generation_price
 from workbench.search.confirming import Confirmer
 from workbench.search.goals import Goal
-from workbench.search.large_classes import FamilyLadder
+from workbench.search.large_classes import FamilySearch
 from workbench.search.mutation import Breeder
 from workbench.search.scoring import BARRED, BLANK, UNDEFINED, Scorer, distance
 from workbench.search.space import EXACTLY, Patterns, counting, whole_numbers
@@ -67,14 +67,14 @@ def swept(scorer: Scorer, variable: Variable, values: Array) -> Reading | None:
     """The template with the first of these values of a whole number at which it fails, all tried in one batch."""
     space = scorer.space
     for slot in (each for each in space.placed if each.name == variable.name):
-        logits = np.tile(space.normalised(space.origin, scorer.depth), len(values))
+        logits = np.tile(scorer.start, len(values))
         slot.put(logits, slot.element.log_odds(values[None]))
         scores = scorer.scores(logits, "plain")
         hopeful = np.flatnonzero(scores > 0)[: tuning.SWEEP_AUDITS]
         if not scorer.goal.strict:
             hopeful = hopeful[scorer.audited(logits[:, hopeful], scores[hopeful]) > 0]
         instances = (space.instance(logits[:, at], EXACTLY) for at in hopeful[: tuning.SWEEP_CHECKS])
-        return next(filter(None, map(scorer.confirmer.violation, instances)), None)
+        return scorer.confirmer.first_violation(instances)
     return None
 
 
@@ -87,6 +87,8 @@ def _promising(before: float, after: float) -> bool:
 
 
 class LongRange:
+    """One method for each kind of task. Each writes what it finds into `outcome`."""
+
     def __init__(
         self, task: Task, confirmer: Confirmer, chance: np.random.Generator, outcome: Outcome
     ) -> None:
@@ -138,13 +140,11 @@ class LongRange:
         before, leaps = -np.inf, tuning.PATTERN_LEAPS * bool(patterns and repeats)
         while instance:
             scorer = self._scorer(instance, patterns)
-            allowance = min(
-                max(self.meter.left, 0), tuning.PATTERN_GENERATIONS * scorer.price(brood_size(scorer))
-            )
+            allowance = min(max(self.meter.left, 0), tuning.PATTERN_GENERATIONS * generation_price(scorer))
             parents = best[1].parents if best and len(best[1].parents) == scorer.space.entries else None
             result = climb(scorer, allowance, scatter=True, start=parents)
             self.outcome.reached = instance.outline()
-            result = self._worsened(scorer, result)
+            result = self._climbed_on(scorer, result)
             best = (scorer, result) if best is None or result.score > best[1].score else best
             if result.witness and not self.goal.pinned:
                 best = scorer, result
@@ -203,11 +203,11 @@ class LongRange:
         """One group of the setting's families of worlds. Each group has one turn."""
         groups = start.world.families(self.claim)
         self.outcome.exhausted = self.task.turn + 1 >= len(groups)
-        ladder = FamilyLadder(
+        search = FamilySearch(
             Scorer(self.confirmer, start, 0, self.chance), groups[self.task.turn % len(groups)]
         )
-        self.outcome.witness = ladder.witness()
-        self.outcome.reached = ladder.largest and ladder.largest.outline()
+        self.outcome.witness = search.witness()
+        self.outcome.reached = search.largest and search.largest.outline()
 
     def by_gradient(self, start: Instance) -> None:
         """Follows the gradient from patterns with much or little noise, each at a random length."""
@@ -217,7 +217,7 @@ class LongRange:
             families = iter(lambda: str(self.chance.choice(list(FAMILIES))), "")
             scorer = self._scorer(instance, patterns_along(self.claim, instance, size, families))
             logits = Breeder(scorer.space, self.chance, tuning.GRADIENT_DEPTH).random(tuning.GRADIENT_DRAWS)
-            chosen = scorer.space.instance(logits[:, scorer.scores(logits).argmax()], 1e-2)
+            chosen = scorer.space.instance(logits[:, scorer.scores(logits).argmax()], tuning.ROUGH_ROUNDING)
             if chosen.entries() > tuning.MOST_FREE_ENTRIES or not self._ascend(
                 self._scorer(chosen), self.chance.choice(tuning.GRADIENT_BLURS), tuning.GRADIENT_DEPTH
             ):
@@ -236,12 +236,12 @@ class LongRange:
         )
         return True
 
-    def _worsened(self, scorer: Scorer, result: ClimbResult) -> ClimbResult:
+    def _climbed_on(self, scorer: Scorer, result: ClimbResult) -> ClimbResult:
         """For a best constant, a witness is better the more it fails by."""
         if not (result.witness and self.goal.pinned):
             return result
         allowance = min(
-            self.task.allowance / 4, tuning.PATTERN_GENERATIONS * scorer.price(brood_size(scorer))
+            self.task.allowance / tuning.PATTERN_PART, tuning.PATTERN_GENERATIONS * generation_price(scorer)
         )
         further = climb_on(scorer, allowance, tuning.POLISHING_HEADWAY, result.parents)
         return further if further.witness else result

@@ -11,10 +11,16 @@ from numpy.typing import ArrayLike
 
 from workbench.reals import Array
 from workbench.search import tuning
+from workbench.search.selection import picked
 from workbench.search.space import Space
 
 
 class Breeder:
+    """Makes populations of one space, with no logit below -`depth`.
+
+    A move takes `base`, the candidates to change, and `parents`, a ranked population that it may draw on.
+    """
+
     def __init__(self, space: Space, chance: np.random.Generator, depth: float) -> None:
         self.space, self.chance, self.depth = space, chance, depth
         self.held: Array | None = None
@@ -26,7 +32,11 @@ class Breeder:
         self._pairs = np.setdiff1d(pairs, [*self._weights, *(self._weights - 1)])
         """Rows that are followed by one of their length."""
         self._arrays = [slot for slot in space.slots if slot.count > 1]
-        needs = {"echoed": self._pairs.size > 2, "scaled": self._arrays, "shifted": self._arrays}
+        needs = {
+            "row_copied": self._pairs.size > 2,
+            "array_scaled": self._arrays,
+            "made_periodic": self._arrays,
+        }
         needs |= {"mixture_kept": self._pairs.size, "mirrored": self._pairs.size}
         self._moves: list[Callable[[Array, Array], Array]] = [
             getattr(self, f"_{name}") for name in tuning.MOVES
@@ -35,6 +45,7 @@ class Breeder:
         self._shares = shares / shares.sum()
 
     def valid(self, logits: Array) -> Array:
+        """Normalised, and with the held row put back."""
         if self.held is not None:
             logits = np.where(np.isnan(self.held), logits, self.held)
         return self.space.normalised(logits, self.depth)
@@ -45,31 +56,32 @@ class Breeder:
         if hold and space.rows > 1:
             row = (
                 self._weights[0]
-                if self._weights.size and chance.random() < 0.8
+                if self._weights.size and chance.random() < tuning.ANCHOR_WEIGHTS
                 else chance.integers(space.rows)
             )
-            odd = space.offsets == (0 if chance.random() < 0.7 else chance.integers(space.lengths[row]))
-            steep = (odd != (chance.random() < 0.5)) * -self.spread(4, 20, 1)
+            odd = space.offsets == (
+                0 if chance.random() < tuning.ANCHOR_FIRST else chance.integers(space.lengths[row])
+            )
+            steep = (odd != (chance.random() < 0.5)) * -self.log_uniform(tuning.ANCHOR_DEPTHS, 1)
             self.held = np.where(space.row_of == row, steep, np.nan)[:, None]
 
     def random(self, count: int) -> Array:
         """Rows that are flat, nearly flat, ordinary or steep, some with zeros, some on small denominators."""
         chance, space = self.chance, self.space
-        spreads = self._among([0, 1e-3, 0.05, 0.4, 1, 1, 1, 2, 3, 8, 40], (space.rows, count))
-        alike = chance.random(count) < 0.4
+        spreads = self._among(tuning.RANDOM_SPREADS, (space.rows, count))
+        alike = chance.random(count) < tuning.SAME_SPREAD_SHARE
         spreads = np.where(alike, spreads[:1], spreads)[space.row_of]
         logits = chance.standard_normal((space.entries, count)) * spreads
-        zeros = chance.random(logits.shape) < self._among([0, 0, 0.15, 0.5], count)
+        zeros = chance.random(logits.shape) < self._among(tuning.RANDOM_ZEROS, count)
         logits = self.valid(np.where(zeros & ~space.positive, -np.inf, logits))
         third = count // 3
         logits[:, :third] = self.valid(self._drawn_together(logits[:, :third], logits))
-        logits[:, -third - 1 :] = self.valid(self._plain(logits[:, -third - 1 :], logits))
+        logits[:, -third - 1 :] = self.valid(self._rounded(logits[:, -third - 1 :], logits))
         return logits[:, chance.permutation(count)]
 
     def children(self, parents: Array, count: int) -> Array:
-        """`parents` are ranked, the best first."""
-        picks = (parents.shape[1] * self.chance.random(count) ** 2.5).astype(np.intp)
-        children, start = parents.take(picks, axis=1), 0
+        """Each is made by one random move. `parents` are ranked, the best first."""
+        children, start = picked(parents, count, tuning.PARENT_BIAS, self.chance), 0
         for size, move in zip(self.chance.multinomial(count, self._shares), self._moves, strict=True):
             if size:
                 children[:, start : start + size] = move(children[:, start : start + size], parents)
@@ -88,8 +100,9 @@ class Breeder:
             slot.put(snapped, slot.element.log_odds(np.rint(slot.values(logits) * grid) / grid))
         return self.valid(np.where(scale > 0, snapped, logits))
 
-    def spread(self, low: float, high: float, shape: int | tuple[int, ...]) -> Array:
+    def log_uniform(self, ends: tuple[float, float], shape: int | tuple[int, ...]) -> Array:
         """Random numbers whose logarithms are uniform."""
+        low, high = ends
         return np.asarray(low * (high / low) ** self.chance.random(shape))
 
     def _among(self, values: ArrayLike, shape: int | tuple[int, ...]) -> Array:
@@ -97,58 +110,72 @@ class Breeder:
         pool = np.asarray(values)
         return pool.take(self.chance.integers(len(pool), size=shape))
 
-    def some_rows(self, count: int) -> Array:
+    def _some_rows(self, count: int) -> Array:
         """A mask [row, candidate] of one row, of about half the rows, or of all."""
         draws = self.chance.random((self.space.rows, count))
-        share = self._among((0, 0, 0.5, 1), count)
+        share = self._among(tuning.ROW_SHARES, count)
         return np.asarray((draws < share) | (draws == draws.min(axis=0)))
 
-    def _some_rows(self, count: int) -> Array:
-        return self.space.per_entry(self.some_rows(count))
+    def _entries_of_some_rows(self, count: int) -> Array:
+        return self.space.per_entry(self._some_rows(count))
 
     def _some_entries(self, count: int) -> Array:
         draws = self.chance.random((self.space.entries, count))
-        return np.asarray((draws < self.chance.random(count) ** 4) | (draws == draws.min(axis=0)))
+        return np.asarray(
+            (draws < self.chance.random(count) ** tuning.ENTRY_BIAS) | (draws == draws.min(axis=0))
+        )
 
     def _others(self, parents: Array, count: int) -> Array:
         return parents.take(self.chance.integers(parents.shape[1], size=count), axis=1)
 
     def _differential(self, base: Array, parents: Array) -> Array:
+        """A step along the difference of two parents."""
         count = base.shape[1]
         step = _finite(self._others(parents, count) - self._others(parents, count))
-        return np.asarray(base + step * self.spread(0.2, 2, count))
+        return np.asarray(base + step * self.log_uniform(tuning.DIFFERENTIAL_STEPS, count))
 
     def _extrapolated(self, base: Array, parents: Array) -> Array:
+        """A step away from another parent."""
         count = base.shape[1]
         step = _finite(base - self._others(parents, count))
-        return np.asarray(base + step * self.spread(0.3, 10, count))
+        return np.asarray(base + step * self.log_uniform(tuning.EXTRAPOLATIONS, count))
 
     def _recombined(self, base: Array, parents: Array) -> Array:
         """A normal sample with the covariance of the parents, about the mean of the better ones."""
         count, size = base.shape[1], parents.shape[1]
         offsets = _finite(parents - parents[:, :1])
         centre = offsets[:, : 1 + size // 4].mean(axis=1, keepdims=True)
-        mixes = self.chance.standard_normal((size, count)) * self.spread(0.2, 2, count) / np.sqrt(size)
+        mixes = (
+            self.chance.standard_normal((size, count))
+            * self.log_uniform(tuning.RECOMBINED_STEPS, count)
+            / np.sqrt(size)
+        )
         return np.asarray(parents[:, :1] + centre + np.einsum("ep,pc->ec", offsets - centre, mixes))
 
-    def _jogged(self, base: Array, parents: Array) -> Array:
+    def _perturbed(self, base: Array, parents: Array) -> Array:
         """Steps on an absolute scale, on that of each logit, or on that of the parents' spread."""
         count = base.shape[1]
         kind = self.chance.integers(3, size=count)
         spread = np.abs(_finite(base - self._others(parents, count))).mean(axis=0)
-        own = np.abs(_finite(base)) * self.spread(1e-3, 1, count)
-        scale = np.where(kind == 0, self.spread(1e-4, 4, count), spread * self.spread(0.1, 5, count))
+        own = np.abs(_finite(base)) * self.log_uniform(tuning.RELATIVE_STEPS, count)
+        scale = np.where(
+            kind == 0,
+            self.log_uniform(tuning.ABSOLUTE_STEPS, count),
+            spread * self.log_uniform(tuning.SPREAD_STEPS, count),
+        )
         steps = self.chance.standard_normal(base.shape) * np.where(kind == 2, own, scale)
         return np.asarray(base + steps * self._some_entries(count))
 
     def _factors(self, count: int) -> Array:
-        sizes = np.exp(self.chance.standard_normal(count) * self.spread(0.03, 2, count))
-        return np.where(self.chance.random(count) < 0.1, 0, sizes)
+        sizes = np.exp(self.chance.standard_normal(count) * self.log_uniform(tuning.FACTOR_SPREADS, count))
+        return np.where(self.chance.random(count) < tuning.ZERO_FACTOR_SHARE, 0, sizes)
 
     def _sharpened(self, base: Array, _parents: Array) -> Array:
         """Steeper or flatter rows."""
         count = base.shape[1]
-        return np.where(self._some_rows(count) & (base > -np.inf), base * self._factors(count), base)
+        return np.where(
+            self._entries_of_some_rows(count) & (base > -np.inf), base * self._factors(count), base
+        )
 
     def _drawn_together(self, base: Array, _parents: Array) -> Array:
         """Rows move towards, away from or through another row of their length, or the middle of two."""
@@ -157,18 +184,20 @@ class Breeder:
         second = np.where(
             (space.lengths[first] == space.lengths[second]) & (np.arange(count) % 2), second, first
         )
-        alike = (self._lengths == space.lengths[first]) & self._some_rows(count)
+        alike = (self._lengths == space.lengths[first]) & self._entries_of_some_rows(count)
         here, columns = space.probabilities(base), np.arange(count)
         offsets = np.where(alike, space.offsets[:, None], 0)
         anchor = (
             here[space.starts[first] + offsets, columns] + here[space.starts[second] + offsets, columns]
         ) / 2
-        factors = self._factors(count) * self._among([1, 1, 1, 1, 0.1, 0.01, -1], count)
+        factors = self._factors(count) * self._among(tuning.GAP_FACTORS, count)
         return np.where(alike, np.log(np.maximum(anchor * (1 - factors) + here * factors, 0)), base)
 
     def _pair(self) -> tuple[Array, Array]:
         """The entries of two neighbouring rows of one length."""
-        row = self._pairs[int(min(len(self._pairs), 8) * self.chance.random() ** 3)]
+        row = self._pairs[
+            int(min(len(self._pairs), tuning.LEADING_PAIRS) * self.chance.random() ** tuning.PAIR_BIAS)
+        ]
         first = self.space.starts[row] + np.arange(self.space.lengths[row])
         return first, first + len(first)
 
@@ -177,7 +206,7 @@ class Breeder:
         space, count = self.space, base.shape[1]
         first, second = self._pair()
         moved = self.valid(
-            np.where(np.arange(count) % 3, self._jogged(base, parents), self._plain(base, parents))
+            np.where(np.arange(count) % 3, self._perturbed(base, parents), self._rounded(base, parents))
         )
         old, new = space.probabilities(base), space.probabilities(moved)
         child, shares = base.copy(), [np.full(count, 0.5)] * 2
@@ -185,7 +214,7 @@ class Breeder:
             child[start : start + 2] = moved[start : start + 2]
             shares = [old[start], new[start]]
         mixture = shares[0] * old[first] + (1 - shares[0]) * old[second]
-        factors = self._factors(count) * self._among([1, 1, 0.1, 0.01], count)
+        factors = self._factors(count) * self._among(tuning.MIXTURE_GAP_FACTORS, count)
         row = np.where(np.arange(count) % 2, new[first], mixture + factors * (old[first] - mixture))
         child[first] = np.log(np.maximum(row, 0))
         child[second] = np.log(np.maximum(mixture - shares[1] * row, 0))
@@ -195,12 +224,12 @@ class Breeder:
         """A row's neighbour becomes its mirror image, with equal weights, so that their mixture is tied."""
         first, second = self._pair()
         child = np.where(
-            self.chance.random(base.shape[1]) < 0.5, base, self.valid(self._plain(base, parents))
+            self.chance.random(base.shape[1]) < 0.5, base, self.valid(self._rounded(base, parents))
         )
         child[first], child[second] = base[first], base[first[::-1]]
         return np.where(self._is_weight, 0, child)
 
-    def _echoed(self, base: Array, _parents: Array) -> Array:
+    def _row_copied(self, base: Array, _parents: Array) -> Array:
         """Rows become steeper or flatter copies of one row, ever more so with their distance from it.
 
         A model that varies with time may have to keep step with a posterior that grows geometrically.
@@ -208,7 +237,7 @@ class Breeder:
         space, chance, count = self.space, self.chance, base.shape[1]
         source = self._among(self._pairs, count) + chance.integers(2, size=count)
         gaps = space.row_of[:, None] - source
-        before, after = (self._among([0, 0, 1, 1, 2, space.rows], count) for _ in range(2))
+        before, after = (self._among([*tuning.COPY_REACHES, space.rows], count) for _ in range(2))
         alike = (self._lengths == space.lengths[source]) & ~self._is_weight
         chosen = (
             alike
@@ -217,29 +246,46 @@ class Breeder:
             & (space.row_of[:, None] <= self._pairs[-1] + chance.integers(2, size=count))
         )
         copies = base[space.starts[source] + np.where(chosen, space.offsets[:, None], 0), np.arange(count)]
-        return np.where(chosen, copies * self.spread(0.3, 3, count) ** np.clip(gaps, -30, 30), base)
+        return np.where(
+            chosen,
+            copies
+            * self.log_uniform(tuning.COPY_RATIOS, count)
+            ** np.clip(gaps, -tuning.MOST_COPY_POWER, tuning.MOST_COPY_POWER),
+            base,
+        )
 
     def _small_ones_scaled(self, base: Array, _parents: Array) -> Array:
         """The probabilities below some level all change by one factor, or by its square."""
         count = base.shape[1]
-        small = base < -self.spread(0.5, 8, count)
-        powers = 1 + (self.chance.random(base.shape) < self._among([0, 0, 0.5], count))
+        small = base < -self.log_uniform(tuning.SMALL_DEPTHS, count)
+        powers = 1 + (self.chance.random(base.shape) < self._among(tuning.SQUARED_SHARES, count))
         return np.asarray(
-            base + small * powers * self.chance.standard_normal(count) * self.spread(0.2, 8, count)
+            base
+            + small
+            * powers
+            * self.chance.standard_normal(count)
+            * self.log_uniform(tuning.SMALL_STEPS, count)
         )
 
     def _zoomed(self, base: Array, _parents: Array) -> Array:
         """Small probabilities and small departures from a tie all change by one factor."""
         count = base.shape[1]
-        shift = self.chance.standard_normal(count) * self.spread(0.3, 5, count)
-        flat = np.where(base > -self.spread(0.1, 2, count), base * np.exp(shift), base)
-        return np.where(base < -self.spread(1, 4, count), base + shift, flat)
+        shift = self.chance.standard_normal(count) * self.log_uniform(tuning.ZOOM_STEPS, count)
+        flat = np.where(base > -self.log_uniform(tuning.ZOOM_TIE_DEPTHS, count), base * np.exp(shift), base)
+        return np.where(base < -self.log_uniform(tuning.ZOOM_SMALL_DEPTHS, count), base + shift, flat)
 
     def _zeroed_or_revived(self, base: Array, _parents: Array) -> Array:
+        """Some entries become zero, or cease to be."""
         count = base.shape[1]
-        tiny = self._some_rows(count) & (base < -self.spread(0.01, 10, count))
-        chosen = np.where(self.chance.random(count) < 0.3, tiny, self._some_entries(count))
-        revived = np.where(self.chance.random(count) < 0.3, 0, -self.spread(0.3, 40, count))
+        tiny = self._entries_of_some_rows(count) & (base < -self.log_uniform(tuning.ZEROED_DEPTHS, count))
+        chosen = np.where(
+            self.chance.random(count) < tuning.ZEROED_BY_DEPTH_SHARE, tiny, self._some_entries(count)
+        )
+        revived = np.where(
+            self.chance.random(count) < tuning.REVIVED_FULLY_SHARE,
+            0,
+            -self.log_uniform(tuning.REVIVED_DEPTHS, count),
+        )
         return np.where(chosen, np.where(base == -np.inf, revived, -np.inf), base)
 
     def _rearranged(self, base: Array, _parents: Array) -> Array:
@@ -248,37 +294,42 @@ class Breeder:
         first, second = (self.chance.random((2, 1, count)) * self._lengths).astype(np.intp)
         offsets, swaps = self.space.offsets[:, None], self.chance.random(count) < 0.5
         sources = np.where(offsets == first, second, np.where((offsets == second) & swaps, first, offsets))
-        return np.where(self._some_rows(count), base[self._starts + sources, np.arange(count)], base)
+        return np.where(
+            self._entries_of_some_rows(count), base[self._starts + sources, np.arange(count)], base
+        )
 
     def _redrawn(self, base: Array, parents: Array) -> Array:
         """Rows from another parent, or new ones."""
         count = base.shape[1]
-        fresh = self.chance.standard_normal(base.shape) * self.spread(0.1, 10, count)
+        fresh = self.chance.standard_normal(base.shape) * self.log_uniform(tuning.REDRAWN_SPREADS, count)
         donors = np.where(self.chance.random(count) < 0.5, fresh, self._others(parents, count))
-        return np.where(self._some_rows(count), donors, base)
+        return np.where(self._entries_of_some_rows(count), donors, base)
 
-    def _scaled(self, base: Array, _parents: Array) -> Array:
+    def _array_scaled(self, base: Array, _parents: Array) -> Array:
         """All the entries of an array change by one factor."""
         slot, child = self._arrays[self.chance.integers(len(self._arrays))], base.copy()
         if slot in self.space.placed:
             slot.put(child, slot.element.log_odds(slot.values(base) * self._factors(base.shape[1])))
         return child
 
-    def _shifted(self, base: Array, _parents: Array) -> Array:
+    def _made_periodic(self, base: Array, _parents: Array) -> Array:
         """A stretch of an array repeats its first few entries."""
         slot, count = self._arrays[self.chance.integers(len(self._arrays))], base.shape[1]
         first, last = np.sort(
             self.chance.integers(-1, slot.count + 1, (2, count)).clip(0, slot.count - 1), axis=0
         )
-        places, period = np.arange(slot.count)[:, None], self._among([1, 1, 2, 2, 3, 4, 4, 6], count)
+        places, period = np.arange(slot.count)[:, None], self._among(tuning.PERIODS, count)
         sources = np.where((first <= places) & (places <= last), first + (places - first) % period, places)
         child = base.copy()
         child[slot.entries] = np.take_along_axis(slot.of(base), sources[:, None], 0).reshape(-1, count)
         return child
 
-    def _plain(self, base: Array, _parents: Array) -> Array:
+    def _rounded(self, base: Array, _parents: Array) -> Array:
+        """Some rows are rounded to a small denominator."""
         count = base.shape[1]
-        return self.snapped(base, np.rint(self.spread(1.5, 16, count)) * self.some_rows(count))
+        return self.snapped(
+            base, np.rint(self.log_uniform(tuning.SMALL_DENOMINATORS, count)) * self._some_rows(count)
+        )
 
 
 def _finite(differences: Array) -> Array:

@@ -17,7 +17,7 @@ from workbench.search.tasks import Find, Kind, Outcome, Task
 
 
 class Planner:
-    """Shares the work among the kinds of task, and among the archives by how much each has told so far."""
+    """Shares the work among the kinds of task, and among the objectives by how informative each has been."""
 
     def __init__(self, goal: Goal, seed: int, value: Fraction | None = None) -> None:
         self.goal, self.seed, self.value = goal, seed, value
@@ -31,8 +31,8 @@ class Planner:
         self._issued = dict.fromkeys(tuning.TASK_SHARES, 0)
         gains: dict[Heading, list[float]] = {}
         self._archives = [
-            Archive(objective, tame, gains)
-            for tame in (False, True)
+            Archive(objective, moderate, gains)
+            for moderate in (False, True)
             for objective in range(len(goal.objectives))
         ]
         self._sources: dict[tuple[int, ...], tuple[Archive, Elite | None]] = {}
@@ -73,7 +73,7 @@ class Planner:
             self._finished.add(task.kind)
         if outcome.find and outcome.find.score > UNDEFINED and task.value == self.value:
             gain = archive.admit(task.kind, outcome.find, parent)
-            self._gainful[task.kind] += gain > tuning.TELLING_GAIN
+            self._gainful[task.kind] += gain > tuning.USEFUL_GAIN
             if gain > tuning.BIG_GAIN and outcome.find.heading and outcome.find.score == archive.record:
                 self._urgent, self._urged = "grow", archive
 
@@ -105,11 +105,11 @@ class Planner:
 
     def _weight(self, archive: Archive) -> float:
         """The first objective is the natural one, and is the only one that measures a pinned real."""
-        if archive.objective == 0 and not archive.tame:
+        if archive.objective == 0 and not archive.moderate:
             favour = tuning.PINNED_FAVOUR if self.goal.pinned else tuning.NATURAL_FAVOUR
             return archive.worth * len(self.goal.objectives) * favour
-        turned = self.goal.absorbed(archive.objective) is not None
-        return archive.worth * (tuning.UNUSUAL_DEPTH_FAVOUR if archive.tame != turned else 1)
+        absorbing = self.goal.absorbed(archive.objective) is not None
+        return archive.worth * (tuning.UNUSUAL_DEPTH_FAVOUR if archive.moderate != absorbing else 1)
 
     def _task(self, kind: Kind) -> Task | None:
         seed = self.seed, self.goal.index, sum(self._issued.values())
@@ -163,7 +163,9 @@ class Planner:
             task = replace(task, allowance=allowance) if kind != "precise" else task
         odds = archive.odds(elite) if kind in ("grow", "far") else {}
         self._sources[seed] = archive, elite
-        return replace(task, objective=archive.objective, tame=archive.tame, bar=archive.record, odds=odds)
+        return replace(
+            task, objective=archive.objective, moderate=archive.moderate, record=archive.record, odds=odds
+        )
 
     def _drawn(self, weights: list[float]) -> int:
         return int(self._chance.choice(len(weights), p=np.array(weights) / sum(weights)))

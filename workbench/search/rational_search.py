@@ -7,39 +7,47 @@ import numpy as np
 from workbench.check import Reading
 from workbench.domains.rounding import PLAIN_DENOMINATOR, denominators
 from workbench.reals import Array
-from workbench.search import tuning
+from workbench.search import costs, tuning
 from workbench.search.equations import solved
 from workbench.search.mutation import Breeder
 from workbench.search.scoring import Scorer
+from workbench.search.selection import survivors
 from workbench.search.space import EXACTLY
 from workbench.settings import Instance
 
 _NUDGE = 1e-13
+_TIE = 10.0**-tuning.TIE_DECIMALS
 
 
 class RationalSearch:
-    """Rounds the neighbours of some promising candidates, and takes the plainest that may fail to the checker."""
+    """Rounds the neighbours of `centres` to plain fractions, and takes the plainest that may fail to the checker.
 
-    def __init__(self, scorer: Scorer, cloud: Array, *, touching: bool = False) -> None:
+    With `touching`, it seeks candidates at which the sides are equal.
+    """
+
+    def __init__(self, scorer: Scorer, centres: Array, *, touching: bool = False) -> None:
         self.scorer, self.space, self.chance = scorer, scorer.space, scorer.chance
         self.breeder = Breeder(scorer.space, scorer.chance, scorer.depth)
-        self.cloud, self.touching = cloud, touching
-        self.near: Array = cloud[:, :0]
-        """Plainer than the best so far, and nearest to failing."""
-        self.near_scores: Array = np.empty(0)
-        self.best: Array = cloud[:, :1]
-        self.sizes: Array = np.full((self.space.rows, 1), 1000.0)
+        self.centres, self.touching = centres, touching
+        self.misses: Array = centres[:, :0]
+        """Near misses: plainer than the best so far, and nearest to failing."""
+        self.miss_scores: Array = np.empty(0)
+        self.best: Array = centres[:, :1]
+        self.sizes: Array = np.full((self.space.rows, 1), tuning.FIRST_GRID)
         """The largest denominator in each row of the best so far."""
-        self.bar: tuple[float, float] = np.inf, np.inf
+        self.to_beat: tuple[float, float] = np.inf, np.inf
+        """The `_simplicity` of the best so far."""
         self.tried: set[bytes] = set()
         self._seen: set[float] = set()
         self._stale = False
         """Whether the last round mostly repeated candidates of earlier ones."""
-        self.count = scorer.price.worth(3, 48, 512) if scorer.batched else 24
+        self.count = scorer.price.worth(*tuning.RATIONAL_ROUND) if scorer.batched else tuning.UNBATCHED_ROUND
 
     def first(self, rounds: int) -> Reading | None:
-        found = (self.scorer.confirmer.violation(each) for _ in range(rounds) for *_, each in self._round())
-        return next(filter(None, found), None)
+        """The first witness within this many rounds."""
+        return self.scorer.confirmer.first_violation(
+            each for _ in range(rounds) for *_, each in self._round()
+        )
 
     def simpler(self, witness: Reading, patience: int, allowance: float) -> Iterator[Reading]:
         """Ever simpler witnesses than the template, which is that of `witness`.
@@ -48,24 +56,24 @@ class RationalSearch:
         several, since few plainer ones are then left to try.
         """
         meter, end, idle = self.scorer.meter, self.scorer.meter.used + allowance, 0
-        self._raise_bar(self.breeder.valid(self.space.origin), self.space.denominators)
-        while idle < patience and meter.used < end and (self.bar[0] > 0 or self.space.numbers):
+        self._accept(self.breeder.valid(self.space.origin), self.space.denominators)
+        while idle < patience and meter.used < end and (self.to_beat[0] > 0 or self.space.numbers):
             for logits, sizes, instance in self._round():
                 simpler = instance.simplicity() < witness.instance.simplicity()
                 if simpler and (found := self.scorer.confirmer.violation(instance)):
                     witness, idle = found, 0
-                    self._raise_bar(logits, sizes)
+                    self._accept(logits, sizes)
                     yield witness
                     break
             else:
                 idle += tuning.STALE_ROUND if self._stale else 1
 
-    def _raise_bar(self, logits: Array, sizes: Array) -> None:
-        largest, total = self._order(logits, sizes)
-        self.best, self.sizes, self.bar = logits, sizes, (largest.item(), total.item())
-        self.cloud = np.concatenate([logits, self.cloud], axis=1)[:, : tuning.RATIONAL_KEPT]
-        keep = self._plainer(*self._order(self.near, self._sizes(self.near, np.ones(1))))
-        self.near, self.near_scores = self.near[:, keep], self.near_scores[keep]
+    def _accept(self, logits: Array, sizes: Array) -> None:
+        largest, total = self._simplicity(logits, sizes)
+        self.best, self.sizes, self.to_beat = logits, sizes, (largest.item(), total.item())
+        self.centres = np.concatenate([logits, self.centres], axis=1)[:, : tuning.RATIONAL_KEPT]
+        keep = self._plainer(*self._simplicity(self.misses, self._sizes(self.misses, np.ones(1))))
+        self.misses, self.miss_scores = self.misses[:, keep], self.miss_scores[keep]
 
     def _round(self) -> Iterator[tuple[Array, Array, Instance]]:
         """A few new candidates that may fail, plainest first."""
@@ -75,23 +83,23 @@ class RationalSearch:
         grids = self._grids(logits.shape[1])
         logits = solved(scorer, self.breeder.snapped(logits, grids))
         sizes = self._sizes(logits, grids)
-        largest, total = self._order(logits, sizes)
+        largest, total = self._simplicity(logits, sizes)
         kept = np.flatnonzero(self._plainer(largest, total))[: self.count]
         logits, sizes, largest, total = logits[:, kept], sizes[:, kept], largest[kept], total[kept]
         self._remember(logits)
         if not logits.size:
-            scorer.meter.spend(0.2)
+            scorer.meter.spend(costs.EMPTY_ROUND)
             return
         # Floats settle an exact tie one way or the other by accident. A nudge lets both ways have their turn.
         nudges = _NUDGE * self.chance.standard_normal(logits.shape) * (np.arange(logits.shape[1]) % 2)
         nudged = self.breeder.valid(logits + nudges) if scorer.batched and not scorer.equations else logits
         scores = scorer.scores(logits, "touching") if self.touching else scorer.scores(nudged, "plain")
-        self._keep_near(logits[:, scores <= 0], scores[scores <= 0])
+        self._keep_misses(logits[:, scores <= 0], scores[scores <= 0])
         order = np.lexsort((total, largest))
         rounded = np.round(logits, 10) + 0.0
         new = {rounded[:, index].tobytes(): index for index in order[scores[order] > 0][::-1]}
         untried = {index: key for key, index in new.items() if key not in self.tried}
-        order = order[np.isin(order, list(untried))][: 8 * tuning.RATIONAL_CHECKS]
+        order = order[np.isin(order, list(untried))][: tuning.RATIONAL_AUDITS]
         if not (self.touching or scorer.goal.strict):
             order = order[scorer.audited(nudged[:, order], scores[order]) > 0]
         for index in order[: tuning.RATIONAL_CHECKS]:
@@ -105,19 +113,17 @@ class RationalSearch:
         self._seen.update(fingerprints.round(9).tolist())
         self._stale = len(self._seen) - before <= tuning.STALE_SHARE * len(fingerprints)
 
-    def _keep_near(self, logits: Array, scores: Array) -> None:
-        pool, scores = np.concatenate([logits, self.near], axis=1), np.concatenate([scores, self.near_scores])
+    def _keep_misses(self, logits: Array, scores: Array) -> None:
         # Exact equalities are common among plain fractions, and lead nowhere.
-        scores = np.where(scores > -1e-11, -1.0, scores)
-        order = np.unique(-np.round(scores, 11), return_index=True)[1][: tuning.RATIONAL_KEPT]
-        self.near, self.near_scores = pool[:, order], scores[order]
+        new, old = (logits, np.where(scores > -_TIE, -1.0, scores)), (self.misses, self.miss_scores)
+        self.misses, self.miss_scores = survivors(new, old, tuning.RATIONAL_KEPT, tuning.TIE_DECIMALS)
 
     def _proposals(self) -> Array:
-        breeder, chance, count = self.breeder, self.chance, max(self.count, 96)
-        sources = [self.cloud, self.best, self.near if self.near.size else self.cloud]
+        breeder, chance, count = self.breeder, self.chance, max(self.count, tuning.FEWEST_PROPOSALS)
+        sources = [self.centres, self.best, self.misses if self.misses.size else self.centres]
         parts = [breeder.children(parents, count // 2) for parents in sources]
         parts += [
-            self.cloud[:, chance.integers(self.cloud.shape[1], size=count // 4)],
+            self.centres[:, chance.integers(self.centres.shape[1], size=count // 4)],
             breeder.random(count // 2),
         ]
         logits = np.concatenate(parts, axis=1)
@@ -127,16 +133,19 @@ class RationalSearch:
         """[row, candidate]: small denominators, any below the largest so far, or about a row's own."""
         chance, shape = self.chance, (self.space.rows, count)
         own, cap = self.sizes, self.sizes.max()
+        draw = self.breeder.log_uniform
         choices = [
-            self.breeder.spread(1, min(cap, 12) + 0.5, shape),
-            self.breeder.spread(1, cap + 0.5, shape),
-            np.broadcast_to(self.breeder.spread(1, cap + 0.5, count), shape),
-            np.minimum(own, cap) * self.breeder.spread(0.3, 1, shape),
-            np.broadcast_to(cap * self.breeder.spread(0.5, 1, count), shape),
-            np.broadcast_to(np.minimum(own, cap), shape),
+            draw((1, min(cap, tuning.SMALL_GRID) + 0.5), shape),
+            draw((1, cap + 0.5), shape),
+            draw((1, cap + 0.5), count),
+            own * draw(tuning.OWN_GRID_SHARES, shape),
+            cap * draw(tuning.TOP_GRID_SHARES, count),
+            own,
         ]
         kinds = np.where(
-            chance.random(shape) < 0.6, chance.integers(6, size=count), chance.integers(6, size=shape)
+            chance.random(shape) < tuning.SAME_GRID_KIND_SHARE,
+            chance.integers(len(choices), size=count),
+            chance.integers(len(choices), size=shape),
         )
         grids = np.rint(np.choose(kinds, choices))
         decades = 10 ** np.floor(np.log10(np.maximum(grids, 1)))
@@ -159,7 +168,7 @@ class RationalSearch:
                 sizes[slot.rows] = np.maximum(sizes[slot.rows] / 3 * slot.element.continuous, 1)
         return np.where(sizes > PLAIN_DENOMINATOR, np.where(grids > PLAIN_DENOMINATOR, grids, sizes), sizes)
 
-    def _order(self, logits: Array, sizes: Array) -> tuple[Array, Array]:
+    def _simplicity(self, logits: Array, sizes: Array) -> tuple[Array, Array]:
         """A likeness of `Instance.simplicity` in floats: the log of the largest denominator, then of them all."""
         total = np.log(sizes).sum(axis=0) + 0.01 * (logits > -np.inf).sum(axis=0)
         for slot in self.space.numbers:
@@ -167,4 +176,6 @@ class RationalSearch:
         return np.round(np.log(sizes.max(axis=0, initial=1)), 9), np.round(total, 9)
 
     def _plainer(self, largest: Array, total: Array) -> Array:
-        return np.asarray((largest < self.bar[0]) | ((largest == self.bar[0]) & (total < self.bar[1])))
+        return np.asarray(
+            (largest < self.to_beat[0]) | ((largest == self.to_beat[0]) & (total < self.to_beat[1]))
+        )

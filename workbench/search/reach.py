@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from workbench.search import tuning
 from workbench.settings import Instance
 from workbench.wording import plural
 
@@ -39,7 +40,7 @@ class Reach:
     def _note(self, outline: Instance) -> None:
         size = outline.size()
         self.sizes.add(size)
-        for measure, extent in enumerate(size[:3]):
+        for measure, extent in enumerate(size[: tuning.LEADING_MEASURES]):
             if measure not in self.extremes or extent > self.extremes[measure].size()[measure]:
                 self.extremes[measure] = outline
 

@@ -14,7 +14,7 @@ from workbench.claims import Variable
 from workbench.domains.patterns import FAMILIES
 from workbench.errors import LimitError
 from workbench.search import costs, gradient, greedy, structure, tuning
-from workbench.search.climbing import ClimbResult, brood_size, climb, climb_on
+from workbench.search.climbing import ClimbResult, climb, climb_on, generation_price
 from workbench.search.long_range import patterns_along, swept
 from workbench.search.rational_search import RationalSearch
 from workbench.search.scoring import BLANK, Scorer
@@ -32,12 +32,8 @@ class Resizer:
     def __init__(
         self, confirmer: Confirmer, objective: int, chance: np.random.Generator, recipe: Recipe | None
     ) -> None:
-        self.confirmer, self.meter, self.objective, self.chance = (
-            confirmer,
-            confirmer.meter,
-            objective,
-            chance,
-        )
+        self.confirmer, self.meter = confirmer, confirmer.meter
+        self.objective, self.chance = objective, chance
         self.goal, self.claim, self.recipe = confirmer.goal, confirmer.goal.claim, recipe
         self.wholes = [each for each in whole_numbers(self.claim) if each.name not in self.goal.held]
 
@@ -111,7 +107,7 @@ class Resizer:
         """Tries the arrays cut down as they are, with a new end, in the witness's pattern, and then free."""
         starts = list(filter(self.goal.keeps_given, structure.resized(self.claim, instance, variable, value)))
         hopeful = filter(self._may_fail, starts)
-        if not starts or (found := next(filter(None, map(self.confirmer.violation, hopeful)), None)):
+        if not starts or (found := self.confirmer.first_violation(hopeful)):
             return found if starts else None
         if self.meter.used >= end:
             return None
@@ -129,18 +125,14 @@ class Resizer:
             if result.witness:
                 self.recipe = Recipe(self.recipe.patterns, result.parents)
                 return result.witness
-            starts = [*starts[:1], scorer.space.instance(result.parents[:, 0], 1e-4)]
+            starts = [*starts[:1], scorer.space.instance(result.parents[:, 0], tuning.FINE_ROUNDING)]
         if starts[0].entries() > tuning.MOST_FREE_ENTRIES:
             return None
         scorers = [self._scorer(each) for each in starts]
-        scorers.sort(
-            key=lambda each: -each.scores(each.space.normalised(each.space.origin, each.depth)).item()
-        )
+        scorers.sort(key=lambda each: -each.scores(each.start).item())
         for scorer in scorers[: tuning.ASCENTS_PER_SIZE]:
             if gradient.coordinates(scorer) > tuning.SHORT_ARRAY and gradient.affordable(scorer, allowance):
-                top = gradient.ascended(
-                    scorer, scorer.space.normalised(scorer.space.origin, scorer.depth), allowance
-                )
+                top = gradient.ascended(scorer, scorer.start, allowance)
                 if found := climb(scorer, 0, scatter=False, start=top).witness:
                     return found
         if gradient.coordinates(scorers[0]) > tuning.MOST_EVOLVED_COORDINATES:
@@ -151,12 +143,12 @@ class Resizer:
         """Floats are asked first where the checker is dear."""
         if (price := costs.checking(self.claim, instance)) < tuning.DEAR_CHECK:
             return True
-        self.meter.spend(price / 5)
+        self.meter.spend(price / costs.CHECK_IN_FLOATS)
         scorer = Scorer(self.confirmer, instance, 0, self.chance, held=instance.values)
         return not BLANK < scorer.score_of(instance) < -tuning.NEAR_MISS
 
     def _climbed(self, scorer: Scorer, allowance: float, start: np.ndarray | None) -> ClimbResult:
-        allowance = min(allowance, tuning.PATTERN_GENERATIONS * scorer.price(brood_size(scorer)))
+        allowance = min(allowance, tuning.PATTERN_GENERATIONS * generation_price(scorer))
         return climb(scorer, allowance, scatter=True, start=start)
 
     def regular(self, witness: Reading, allowance: float) -> Iterator[Reading]:
@@ -168,11 +160,13 @@ class Resizer:
             if not patterns or instance.entries() <= tuning.SHORT_ARRAY or self.meter.used > end:
                 return
             scorer = self._scorer(instance, patterns)
-            result = self._climbed(scorer, allowance / 4, None)
+            result = self._climbed(scorer, allowance / tuning.PATTERN_PART, None)
             if result.witness:
-                top = climb_on(scorer, allowance / 8, start=result.parents).parents[:, :1]
+                top = climb_on(scorer, allowance / tuning.PATTERN_PART / 2, start=result.parents).parents[
+                    :, :1
+                ]
                 yield from RationalSearch(scorer, top).simpler(
-                    result.witness, tuning.PATTERN_PATIENCE, allowance / 4
+                    result.witness, tuning.PATTERN_PATIENCE, allowance / tuning.PATTERN_PART
                 )
                 yield result.witness
                 return
@@ -182,8 +176,8 @@ class Resizer:
         held = [each.name for each in self.claim.variables if each.shape or each in self.wholes]
         scorer = Scorer(self.confirmer, witness.instance, self.objective, self.chance, held=held)
         if scorer.space.rows:
-            cloud = scorer.space.normalised(scorer.space.origin, scorer.depth)
-            yield from RationalSearch(scorer, cloud).simpler(witness, tuning.PATTERN_PATIENCE, allowance)
+            centres = scorer.start
+            yield from RationalSearch(scorer, centres).simpler(witness, tuning.PATTERN_PATIENCE, allowance)
 
     def rescaled(self, witness: Reading, allowance: float) -> Iterator[Reading]:
         """Witnesses whose arrays lie on one coarse grid, perhaps after scaling, since many claims are homogeneous."""
@@ -192,7 +186,7 @@ class Resizer:
         slots = [each for each in space.placed if each.count > 1 and each.element.continuous]
         if not slots or not scorer.batched or witness.instance.entries() > tuning.MOST_FREE_ENTRIES:
             return
-        top = space.normalised(space.origin, scorer.depth)
+        top = scorer.start
         if gradient.coordinates(scorer) > tuning.SHORT_ARRAY and gradient.affordable(scorer, allowance):
             # The further inside the failing region, the coarser the rounding that stays in it.
             top = gradient.ascended(scorer, top, allowance)
@@ -209,5 +203,5 @@ class Resizer:
             logits = space.normalised(logits, scorer.depth)
             hopeful = np.flatnonzero(scorer.scores(logits, "plain") > 0)[: tuning.SWEEP_CHECKS]
             instances = (space.instance(logits[:, at], EXACTLY) for at in hopeful)
-            if found := next(filter(None, map(self.confirmer.violation, instances)), None):
+            if found := self.confirmer.first_violation(instances):
                 yield found

@@ -36,7 +36,8 @@ _CLEARANCE = 1e-9
 np.empty(8 * 2**20, np.uint8)
 
 Mode = Literal["climbing", "plain", "touching", "audit"]
-"""All but the first pass what may be exactly on a boundary, which suits plain fractions."""
+"""How boundaries are scored. "climbing" takes every hypothesis strictly. The others pass what may be exactly on a
+boundary: "plain" is for plain fractions, "touching" seeks equal sides, and "audit" is for a rescoring with noise."""
 
 
 def distance(score: float) -> float:
@@ -60,7 +61,10 @@ def _may_overflow(claim: Claim) -> bool:
 
 
 class Scorer:
-    """One goal, through one objective, on the candidates of one space."""
+    """Scores the candidates of one space, through one of a goal's objectives, and charges the work to the meter.
+
+    The space is that of `template`, less the `held` variables. A `precise` scorer uses balls in place of floats.
+    """
 
     def __init__(
         self,
@@ -78,7 +82,7 @@ class Scorer:
         self.confirmer, self.meter = confirmer, confirmer.meter
         self.objective, self.chance, self.precise = objective, chance, precise
         self.space = space or goal.space(template, held, patterns)
-        self.meter.spend(tuning.ROW_PRICE * sum(slot.count for slot in self.space.slots if slot.count > 1))
+        self.meter.spend(costs.ARRAY_ENTRY * sum(slot.count for slot in self.space.slots if slot.count > 1))
         self.depth = tuning.PRECISE_DEPTH if precise else tuning.FLOAT_DEPTH
         self.trusts_infinity = True
         self._conditions = conditions(goal, self.space, goal.absorbed(objective))
@@ -106,6 +110,11 @@ class Scorer:
             each for each in self._conditions if is_equation(each) and each not in self._structural
         ]
 
+    @property
+    def start(self) -> Array:
+        """The template as a population of one, no deeper than `depth`."""
+        return self.space.normalised(self.space.origin, self.depth)
+
     def _unmoved(self) -> set[Link]:
         """The conditions that do not vary within a batch, and so are about the structure."""
         unmoved = set(self._conditions)
@@ -118,6 +127,7 @@ class Scorer:
 
     @cached_property
     def price(self) -> costs.Price:
+        """The price of a batch, from a count of the operations in one evaluation."""
         space, template = self.space, self.space.template
         self.meter.spend(costs.checking(self.goal.claim, template) / 2)
         if self.batched and any(node.has_arrays for node in self._expressions):
@@ -152,10 +162,10 @@ class Scorer:
             return scores
         if not self.batched:
             return np.minimum(scores, self._scores(logits, Balls(192), "plain"))
-        copies = 6 if scores.max() > 0 and len(scores) < 64 else 2
+        copies = tuning.AUDIT_COPIES if scores.max() > 0 and len(scores) < tuning.FEW_AUDITED else 2
         again = self._scores(np.tile(logits, copies), NoisyFloats(self.chance), "audit").reshape(copies, -1)
         doubt = np.abs(again - scores).max(axis=0)
-        mostly_noise = doubt > 0.01 + np.abs(scores) / 8
+        mostly_noise = doubt > tuning.NOISE_FLOOR + np.abs(scores) / tuning.NOISE_PART
         return np.where(scores > BLANK, np.where(mostly_noise, BLANK, scores - 2 * doubt), scores)
 
     def residuals(self, logits: Array) -> Array:
@@ -170,13 +180,13 @@ class Scorer:
         if self.batched:
             sheets = self._batched(self._expressions, logits, arithmetic)
             if self._widens:
-                return self._mended(list(sheets), logits, mode)
+                return self._with_overflows_rescored(list(sheets), logits, mode)
             return np.broadcast_to(self._best(sheets, arithmetic, mode), count).copy()
         if self.precise:
             arithmetic = Balls(256 + 64 * math.ceil(-deepest(logits) / 15))
         return np.array([self._single(column, arithmetic, mode) for column in logits.T])
 
-    def _mended(self, sheets: Sequence[Sheet], logits: Array, mode: Mode) -> Array:
+    def _with_overflows_rescored(self, sheets: Sequence[Sheet], logits: Array, mode: Mode) -> Array:
         """The scores of a batch. Where floats seem to have overflowed for many, those are scored again."""
         count = logits.shape[1]
         scores = np.broadcast_to(self._best(sheets, _FLOATS, mode), count).copy()
@@ -197,7 +207,7 @@ class Scorer:
         return self.score_of(instance, arithmetic, mode)
 
     def score_of(self, instance: Instance, arithmetic: Arithmetic = _FLOATS, mode: Mode = "plain") -> float:
-        """Of any instance of the claim, also one of another space."""
+        """The score of any instance of the claim, also one of another space."""
         if instance.world.outside(self.goal.claim):
             return UNDEFINED
         try:

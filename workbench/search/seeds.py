@@ -16,6 +16,7 @@ from workbench.settings import Instance
 
 _LENGTH = 8192
 SIMPLEST = bytes(_LENGTH)
+"""Strategies give their simplest instance where every choice is zero."""
 
 
 def drawn(goal: Goal, choice_bytes: bytes, chance: np.random.Generator) -> tuple[Instance, bytes] | None:

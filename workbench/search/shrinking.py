@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
 from workbench.check import Reading
-from workbench.errors import LimitError, OutOfTime
-from workbench.limits import seconds_left, time_limit
+from workbench.errors import LimitError
 from workbench.search import costs, seeds, structure, tuning
-from workbench.search.climbing import brood_size, climb, climb_on
+from workbench.search.climbing import climb, climb_on, generation_price
 from workbench.search.confirming import Confirmer
-from workbench.search.effort import Effort, Meter
+from workbench.search.effort import Effort, Meter, time_share
 from workbench.search.goals import Goal
 from workbench.search.law_scans import smallest_witnesses
 from workbench.search.rational_search import RationalSearch
@@ -25,7 +23,14 @@ from workbench.settings.laws import relabelled_laws
 
 
 class Shrinker:
-    """Its `simplest` and `grossest` are confirmed witnesses at every moment, so it may be stopped at any."""
+    """Looks for the simplest witness, in the order of `Instance.simplicity`, and for the one that fails by the most.
+
+    Each stage proposes instances, and one is kept only if the checker confirms it and it is better. So `simplest` and
+    `grossest` are witnesses at every moment, and a run may be stopped at any. Whole numbers are lowered first, then
+    the structure is cut, with a new climb in each smaller one, and then the numbers are made plain.
+
+    `objective`, `moderate`, `choice_bytes` and `recipe` say how the witness was found, as in `Task` and `Outcome`.
+    """
 
     def __init__(
         self,
@@ -33,12 +38,12 @@ class Shrinker:
         witness: Reading,
         effort: Effort,
         objective: int = 0,
-        tame: bool = False,
+        moderate: bool = False,
         choice_bytes: bytes = b"",
         allowance: float | None = None,
         recipe: Recipe | None = None,
     ) -> None:
-        self.goal, self.objective, self.tame, self.choice_bytes = goal, objective, tame, choice_bytes
+        self.goal, self.objective, self.moderate, self.choice_bytes = goal, objective, moderate, choice_bytes
         self.simplest = self.grossest = witness
         self.chance = np.random.default_rng([effort.seed, goal.index, 0, 0])
         if allowance is None:
@@ -57,26 +62,27 @@ class Shrinker:
         """The numbers are made plain before the structure shrinks too, in case time runs out."""
         with np.errstate(all="ignore"):
             self._round_off()
-            with time_limit(tuning.STRUCTURE_TIME * seconds_left()), suppress(OutOfTime):
+            with time_share(tuning.STRUCTURE_TIME):
                 self._take(self.resizer.smaller(self.simplest, tuning.RESIZING_SHARE * self.meter.left))
                 self._scan_small_laws()
                 self._replay_choices()
                 if costs.checking(self.goal.claim, self.simplest.instance) > tuning.CHEAP_CHECK:
-                    self._restructure(keep_steps=True)
-                self._restructure()
+                    self._simplify_structure(keep_steps=True)
+                self._simplify_structure()
             self._tidy_arrays()
-            self._renumber()
+            self._simplify_numbers()
             # Plain numbers may show a symbol, a model or an entry to be idle.
-            if self._restructure(climbing=False):
-                self._renumber()
+            if self._simplify_structure(climbing=False):
+                self._simplify_numbers()
             self._relabel()
             if self.simplest.instance.joint:
                 # Fewer values may leave a size too large.
                 self._take(self.resizer.smaller(self.simplest, tuning.LEAST_TIDYING))
             if gross:
-                self._worsen()
+                self._find_grossest()
 
     def offer(self, witness: Reading | None) -> bool:
+        """Keeps it where it is the grossest or the simplest so far, and says whether it is the simplest."""
         if witness is None:
             return False
         self.grossest = min(self.grossest, witness, key=lambda each: (round(each.slack, 12), _order(each)))
@@ -118,11 +124,12 @@ class Shrinker:
         order = instance.simplicity()
         if order >= _order(self.simplest) or instance in self._tried.setdefault(order, []):
             return False
+        witness = self.confirmer.violation(instance)
         self._tried[order].append(instance)
-        return self.offer(self.confirmer.violation(instance))
+        return self.offer(witness)
 
     def _space(self, instance: Instance | None = None) -> Space:
-        """Whole numbers are for the resizer to move."""
+        """With the whole numbers held, since the resizer moves those."""
         instance = instance or self.simplest.instance
         return self.goal.space(instance, instance.integers)
 
@@ -148,84 +155,81 @@ class Shrinker:
         origin = scorer.space.origin
         if deepest(origin) < -tuning.FLOAT_DEPTH:
             return True
-        plain = self.simplest.instance.simplicity()[-2] <= tuning.PLAIN_DENOMINATOR
+        plain = self.simplest.instance.largest_denominator() <= tuning.READABLE_DENOMINATOR
         if plain or not self.simplest.slack or not scorer.batched:
             return False
-        nudged = origin + 1e-11 * self.chance.standard_normal((len(origin), 16)) * (np.arange(16) > 0)
+        nudged = origin + tuning.NUDGE_SPREAD * self.chance.standard_normal((len(origin), tuning.NUDGES))
+        nudged[:, :1] = origin
         parts = nudged[:, :1], nudged[:, 1:]
         return not any((scorer.audited(each, scorer.scores(each, "plain")) > 0).any() for each in parts)
 
-    def _round_off(self) -> None:
-        space = self._space()
-        any(self._try(space.instance(space.origin[:, 0], tolerance)) for tolerance in tuning.ROUNDINGS)
+    def _round_off(self, instance: Instance | None = None) -> bool:
+        """Whether some rounding of this instance, or of the simplest witness, is a simpler witness."""
+        space = self._space(instance)
+        return any(self._try(space.instance(space.origin[:, 0], tolerance)) for tolerance in tuning.ROUNDINGS)
 
     def _replay_choices(self) -> None:
         """Hypothesis's own way to shrink, for a setting that offers no smaller neighbours."""
         end = self.meter.used + self.meter.left / 2
         instance = self.simplest.instance
+        constant = instance.reals[self.goal.pinned] if self.goal.pinned else None
         shrunk = bool(self.choice_bytes) and not (instance.integers or instance.joint or any(self._smaller()))
         while shrunk:
             shrunk = False
             for choice_bytes in seeds.reduced(self.choice_bytes):
-                self.meter.spend(tuning.REPLAY_PRICE)
+                self.meter.spend(costs.REPLAY)
                 if self.meter.used > end:
                     return
                 pair = seeds.drawn(self.goal, choice_bytes, self.chance)
-                if pair and self._try(self._repinned(pair[0])):
+                if pair and self._try(self.goal.pinned_at(pair[0], constant)):
                     self.choice_bytes, shrunk = pair[1], True
                     break
 
-    def _repinned(self, instance: Instance) -> Instance:
-        name = self.goal.pinned
-        if name is None:
-            return instance
-        return replace(instance, reals={**instance.reals, name: self.simplest.instance.reals[name]})
-
-    def _restructure(self, *, climbing: bool = True, keep_steps: bool = False) -> bool:
+    def _simplify_structure(self, *, climbing: bool = True, keep_steps: bool = False) -> bool:
         """Takes the first smaller neighbour that fails, as it is or after a climb, until none does.
 
+        A shape gets only a few climbs, and those that failed at a longer horizon count among them.
         `keep_steps` leaves the horizon alone: what else a large witness can shed makes it cheaper.
         """
-        start, resisted, held = self.simplest, list[structure.Shape](), list[structure.Shape]()
+        start = self.simplest
+        climbed, resisted = list[structure.Shape](), list[structure.Shape]()
         share = tuning.SAME_HORIZON_SHARE if keep_steps else tuning.MAIN_SHARE
         end = self.meter.used + (share * self.meter.left if climbing else tuning.CUTTING)
         precise = climbing and self._beyond_floats()
+        least_steps = start.instance.world.time_steps() if keep_steps else 0
+        most_tries = tuning.MODERATE_SHAPE_TRIES if self.moderate else tuning.SHAPE_TRIES
 
         def fails(instance: Instance) -> bool:
-            if self.meter.used > end or (
-                keep_steps and instance.world.time_steps() < start.instance.world.time_steps()
-            ):
+            if self.meter.used > end or instance.world.time_steps() < least_steps:
                 return False
             if self._try(instance):
                 return True
             shape = structure.shape(instance)
-            tries = resisted.count(shape)
-            if not climbing or tries + _longer_than(instance, held) >= (
-                tuning.TAME_SHAPE_TRIES if self.tame else tuning.SHAPE_TRIES
-            ):
+            tries = climbed.count(shape)
+            if not climbing or tries + _longer_than(instance, resisted) >= most_tries:
                 return False
             with suppress(LimitError):
-                scorer = self._scorer(
-                    instance, 0 if tries == 1 and not self.tame else self.objective, precise
-                )
-                scorer.depth = tuning.TAME_DEPTH if self.tame else scorer.depth
-                full = tuning.NEIGHBOUR_GENERATIONS * scorer.price(brood_size(scorer))
+                # A second try takes the first objective, in case the witness's own misleads here.
+                objective = 0 if tries == 1 and not self.moderate else self.objective
+                scorer = self._scorer(instance, objective, precise)
+                scorer.depth = tuning.MODERATE_DEPTH if self.moderate else scorer.depth
+                full = tuning.NEIGHBOUR_GENERATIONS * generation_price(scorer)
                 allowance = min(full, (end - self.meter.used) / tuning.FEWEST_NEIGHBOURS)
-                resisted.extend([shape] * (tuning.TAME_SHAPE_TRIES if allowance > tuning.DEAR_CLIMB else 1))
+                climbed.extend([shape] * (most_tries if allowance > tuning.DEAR_CLIMB else 1))
                 if self.offer(climb(scorer, allowance, scatter=allowance < tuning.DEAR_CLIMB).witness):
                     return True
-                held.append(shape)
+                resisted.append(shape)
             return False
 
         while any(map(fails, self._smaller(sizes_too=not climbing))):
             pass
         return self.simplest is not start
 
-    def _renumber(self) -> None:
+    def _simplify_numbers(self) -> None:
         self._round_off()
         self._relabel()
         instance = self.simplest.instance
-        if instance.integers and instance.entries() > tuning.MOST_RENUMBERED:
+        if instance.integers and instance.entries() > tuning.MOST_ROUNDED_SINGLY:
             # Moving single entries would only spoil a pattern.
             self._take(self.resizer.plainer_numbers(self.simplest, tuning.LEAST_TIDYING))
             return
@@ -233,35 +237,35 @@ class Shrinker:
             return
         precise = self._beyond_floats()
         if not precise:
-            self._raise_floor()
+            self._avoid_tiny_numbers()
         else:
-            while self.meter.left > 0 and any(map(self._try, self._milder())):
+            while self.meter.left > 0 and any(map(self._try, self._less_extreme())):
                 pass
             precise = self._beyond_floats()
         scorer = self._scorer(self.simplest.instance, self.objective, precise)
         if deepest(scorer.space.origin) < -2 * tuning.FLOAT_DEPTH:
             return
         allowance = max(self.meter.left, tuning.LEAST_TIDYING) / (tuning.TIDYING_PART if precise else 1)
-        cloud = scorer.space.normalised(scorer.space.origin, scorer.depth)
+        centres = scorer.start
         if scorer.space.rows and not precise:
             # The further inside the failing region, the coarser the rounding that stays in it.
-            full = tuning.INWARD_GENERATIONS * scorer.price(brood_size(scorer))
+            full = tuning.INWARD_GENERATIONS * generation_price(scorer)
             optimum = climb_on(
-                scorer, min((1 - tuning.MAIN_SHARE) * allowance, full), patience=tuning.DEEPENING_PATIENCE
+                scorer, min((1 - tuning.MAIN_SHARE) * allowance, full), patience=tuning.INWARD_PATIENCE
             )
-            cloud = np.concatenate([cloud, optimum.parents], axis=1)
+            centres = np.concatenate([centres, optimum.parents], axis=1)
             scorer = self._scorer(self.simplest.instance, self.objective, precise)
-        for witness in RationalSearch(scorer, cloud).simpler(
+        for witness in RationalSearch(scorer, centres).simpler(
             self.simplest, tuning.PLAIN_PATIENCE, tuning.MAIN_SHARE * allowance
         ):
             self.offer(witness)
 
-    def _raise_floor(self) -> None:
+    def _avoid_tiny_numbers(self) -> None:
         """Looks afresh for a witness with no number as small as the smallest so far."""
         for share in tuning.RAISED_FLOORS:
             while (
                 depth := -deepest(self._space().origin) * share
-            ) > tuning.TAME_DEPTH and self.meter.left > tuning.FLOOR_RESERVE:
+            ) > tuning.MODERATE_DEPTH and self.meter.left > tuning.FLOOR_RESERVE:
                 scorer = self._scorer(self.simplest.instance, self.objective, False)
                 scorer.depth = depth
                 witness = climb(
@@ -269,22 +273,19 @@ class Shrinker:
                     tuning.FLOOR_CLIMB,
                     scatter=scorer.price(tuning.SMALL_BATCH) < tuning.DEAR_BATCH / 2,
                 ).witness
-                if witness is None:
-                    break
-                space = self._space(witness.instance)
-                if not any(self._try(space.instance(space.origin[:, 0], each)) for each in tuning.ROUNDINGS):
+                if witness is None or not self._round_off(witness.instance):
                     break
 
-    def _milder(self) -> Iterator[Instance]:
+    def _less_extreme(self) -> Iterator[Instance]:
         """The simplest witness with all its rows, or one of them, less extreme."""
         space = self._space()
         logits = space.origin[:, 0]
         for rows in (space.row_of >= 0, *(space.row_of == row for row in range(space.rows))):
             for factor in tuning.FLATTENINGS:
                 flatter = np.where(rows & np.isfinite(logits), logits * factor, logits)
-                yield from (space.instance(flatter, tolerance) for tolerance in (0.5, 1e-3))
+                yield from (space.instance(flatter, tolerance) for tolerance in tuning.FLAT_ROUNDINGS)
 
-    def _worsen(self) -> None:
+    def _find_grossest(self) -> None:
         """The grossest witness is for reading too, so it has plain numbers, none much smaller than need be."""
         met, self.grossest = self.grossest, self.simplest
         if self.simplest.slack <= -1 or self._is_long() or self._beyond_floats():
@@ -294,7 +295,7 @@ class Shrinker:
             tuning.READABLE_DEPTH, -tuning.GROSS_DEEPENING * deepest(scorer.space.origin)
         )
         optima = (
-            [climb_on(scorer, tuning.GROSS_CLIMB, patience=tuning.DEEPENING_PATIENCE).witness]
+            [climb_on(scorer, tuning.GROSS_CLIMB, patience=tuning.INWARD_PATIENCE).witness]
             if scorer.space.rows
             else []
         )

@@ -10,7 +10,7 @@ from workbench.domains.arrays import RESIZINGS, extended
 from workbench.domains.base import Resizing
 from workbench.domains.relabelling import Relabelling, fewer_symbols, more_symbols, relabelled
 from workbench.errors import LimitError
-from workbench.search import tuning
+from workbench.search import costs, tuning
 from workbench.search.space import counting
 from workbench.settings import Instance, World
 from workbench.settings.laws import larger_laws, smaller_laws
@@ -18,12 +18,13 @@ from workbench.settings.ranges import refitted
 from workbench.settings.vectors import Alphabet
 
 Shape = tuple[int, ...]
+"""`Instance.size`, and then how many numbers the world has."""
 Heading = tuple[bool, ...]
 """Which entries of `Instance.size` a move changes. A move that helped is worth making again."""
 
 
 def shape(instance: Instance) -> Shape:
-    return (*instance.size(), sum(len(block.values) for block in instance.world.blocks()))
+    return (*instance.size(), costs.world_entries(instance.world))
 
 
 def heading(old: Instance, new: Instance) -> Heading:
@@ -31,8 +32,10 @@ def heading(old: Instance, new: Instance) -> Heading:
 
 
 def appeal(heading: Heading) -> float:
-    """Before anything is known: growth in one measure alone is cheapest, and the first measure matters most."""
-    return (3 if heading[0] else 1.5) if sum(heading) == 1 else 1
+    """Its odds before anything is known: one measure alone is cheapest to grow, and the first matters most."""
+    return (
+        (tuning.FIRST_MEASURE_FAVOUR if heading[0] else tuning.ONE_MEASURE_FAVOUR) if sum(heading) == 1 else 1
+    )
 
 
 def keeps(old: Heading | None, new: Heading) -> bool:
@@ -46,7 +49,7 @@ def smaller_worlds(claim: Claim, instance: Instance) -> Iterator[Instance]:
     if isinstance(world, Alphabet):
         rows = [instance.distributions[each.name] for each in claim.distributions]
         changes = fewer_symbols(world.symbols, rows)
-        moved = (_respelt(claim, instance, Alphabet(len(change)), change) for change in changes)
+        moved = (_on_alphabet(claim, instance, Alphabet(len(change)), change) for change in changes)
     else:
         moved = (
             in_world(claim, instance, each) for each in world.smaller(claim) if each.size() <= world.size()
@@ -66,7 +69,7 @@ def larger(claim: Claim, instance: Instance) -> Iterator[Instance]:
     world = instance.world
     if isinstance(world, Alphabet):
         changes = more_symbols(world.symbols) if world.symbols else ()
-        moved = (_respelt(claim, instance, Alphabet(len(change)), change) for change in changes)
+        moved = (_on_alphabet(claim, instance, Alphabet(len(change)), change) for change in changes)
     else:
         moved = (in_world(claim, instance, each) for each in world.larger(claim))
     yield from filter(None, moved)
@@ -100,10 +103,10 @@ def in_world(claim: Claim, instance: Instance, world: World) -> Instance | None:
     if old == new:
         return _refitted(claim, replace(instance, world=world), extended)
     change = tuple(tuple(range(symbol, old, new)) or (symbol % old,) for symbol in range(new))
-    return _respelt(claim, instance, world, change)
+    return _on_alphabet(claim, instance, world, change)
 
 
-def _respelt(claim: Claim, instance: Instance, world: World, change: Relabelling) -> Instance | None:
+def _on_alphabet(claim: Claim, instance: Instance, world: World, change: Relabelling) -> Instance | None:
     rows = {each.name: relabelled(instance.distributions[each.name], change) for each in claim.distributions}
     moved = replace(instance, world=world, distributions={**instance.distributions, **rows})
     return _refitted(claim, moved, extended)

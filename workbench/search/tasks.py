@@ -33,9 +33,17 @@ Kind = Literal[
     "family",
     "scan",
 ]
-"""Check standard instances; climb in the simplest structure, a random one, or either of those grown far; go on
-from a find to a larger structure; climb on from it in floats, or in balls. Then come
-those of `long_range`, and the scan of small joint laws."""
+"""What a task does.
+
+- standard: checks some of the instances that `verify` tries.
+- first, fresh: climbs in the simplest structure, or in a random one.
+- ladder: climbs in the simplest structure, grown in one measure. Each measure has its turn.
+- far: climbs in a structure that is grown far along a random heading.
+- grow: climbs in a larger neighbour of an earlier find.
+- polish, precise: climbs on from an earlier find, in floats or in balls.
+- pattern, gradient, sweep, greedy, family: see `long_range`.
+- scan: see `law_scans`.
+"""
 
 
 @dataclass(frozen=True)
@@ -45,7 +53,7 @@ class Task:
     seed: tuple[int, ...]
     allowance: float
     objective: int = 0
-    tame: bool = False
+    moderate: bool = False
     """Whether to keep clear of tiny numbers: a degenerate limit often looks nearly false and is not."""
     start: Instance | None = None
     score: float = BLANK
@@ -56,9 +64,9 @@ class Task:
     turn: int = 0
     """How many tasks of its kind came before it."""
     value: Fraction | None = None
-    """That of the goal's pinned real."""
-    bar: float = -math.inf
-    """A large instance goes to the checker only with a score above this."""
+    """The value of the goal's pinned real."""
+    record: float = -math.inf
+    """The best score so far through its objective. A large instance goes to the checker only if it beats that."""
     ceiling: int | None = None
     """Only worlds with fewer steps than this are wanted."""
     seconds: float = math.inf

@@ -1,7 +1,6 @@
 """The best constant of a claim, bracketed by a witness on one side and a proof on the other."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice, takewhile
@@ -23,13 +22,13 @@ from workbench.check.brackets import decimal
 from workbench.check.constant_range import ConstantRange, rational_beyond
 from workbench.claims import Claim, Node, RealVariable, as_node
 from workbench.domains.numbers import moves
-from workbench.errors import InputError, OutOfTime
+from workbench.errors import InputError
 from workbench.limits import seconds_left, time_limit
-from workbench.search import growth
+from workbench.search import growth, tuning
 from workbench.search.bracket_reasons import explained
 from workbench.search.confirming import Confirmer
 from workbench.search.direction import Turn, distant_turns, turns
-from workbench.search.effort import Effort, Meter
+from workbench.search.effort import Effort, Meter, time_share
 from workbench.search.goals import Goal
 from workbench.search.guessing import closed_form, nearby_rationals
 from workbench.search.hunting import closeness, hunt
@@ -49,8 +48,7 @@ Proposer = Callable[[Claim, str, int], Fraction | None]
 SHOWN_DIGITS = 7
 _TOO_SOON = "it was interrupted before a bound was found"
 _CLOSED = Fraction(1, 10**6)
-_SETTLED = 120.0
-"""After this many examples with no real advance, the prover gets its first turn."""
+"""Ends that differ by this share close a bracket."""
 
 
 class _Proved(NamedTuple):
@@ -75,19 +73,12 @@ def tighten(
         return _Bracketing(claim, real, effort, prove, propose).result()
 
 
-@contextmanager
-def _stage(share: float) -> Iterator[None]:
-    """A share of the time that is left. Where examples replace the clock, there is no limit."""
-    with time_limit(share * seconds_left()), suppress(OutOfTime):
-        yield
-
-
 def _within(effort: Effort, share: float) -> Effort:
     return effort if effort.examples else replace(effort, budget=max(share * seconds_left(), 1e-3))
 
 
 def _tightest(claim: Claim, effort: Effort, prove: Prover) -> Tightening:
-    result = hunt(claim, _within(effort, 0.7), until_equal=True)
+    result = hunt(claim, _within(effort, tuning.TIGHTEST_HUNT_TIME), until_equal=True)
     readings = filter(None, (each.tightest for each in result.links))
     reading = result.witness or min(readings, key=tightness, default=None)
     stands = not result.exit_code
@@ -103,7 +94,7 @@ def _tightest(claim: Claim, effort: Effort, prove: Prover) -> Tightening:
     if reading is None or reading.fails or result.interrupted:
         return found
     try:
-        with _stage(0.9):
+        with time_share(tuning.BRACKETING_TIME):
             tried = prove(claim, [reading.instance])
             if tried.witness:
                 return replace(found, reason=tried.reason, witness=tried.witness)
@@ -114,6 +105,8 @@ def _tightest(claim: Claim, effort: Effort, prove: Prover) -> Tightening:
 
 
 class _Bracketing:
+    """Moves the bound with ever better witnesses, and tries to prove the claim just past it."""
+
     axis: Axis
 
     def __init__(
@@ -124,7 +117,7 @@ class _Bracketing:
         self.name = constant.name
         self.goals = [Goal(claim, index, self.name) for index in range(len(claim.links))]
         self.planners: list[Planner] = []
-        self.ladder: list[Reading] = []
+        self.witnesses: list[Reading] = []
         """Witnesses against ever easier values."""
         self.proved: _Proved | None = None
         self.unproved: set[Node] = set()
@@ -135,7 +128,7 @@ class _Bracketing:
 
     def result(self) -> Tightening:
         blank = Tightening(self.claim, self.name, Verdict.UNDECIDED, "the budget ran out; try a larger one")
-        first = hunt(self.claim, _within(self.effort, 0.8))
+        first = hunt(self.claim, _within(self.effort, tuning.FIRST_HUNT_TIME))
         blank = replace(blank, searched=first.searched, interrupted=first.interrupted)
         if first.witness is None or first.interrupted:
             anywhere = f"no value of {self.name} was found at which the claim fails: "
@@ -143,19 +136,19 @@ class _Bracketing:
             stands = first.verdict is Verdict.UNREFUTED
             return replace(blank, otherwise=Verdict.UNREFUTED if stands else Verdict.UNDECIDED, reason=reason)
         try:
-            with _stage(0.9):
+            with time_share(tuning.BRACKETING_TIME):
                 if refusal := self._orient(first.witness):
                     return replace(blank, reason=refusal, witness=first.witness)
                 self._narrow()
-            return self._summary(blank) if self.ladder else blank
+            return self._summary(blank) if self.witnesses else blank
         except KeyboardInterrupt:
             self.interrupted = True
             blank = replace(blank, reason=_TOO_SOON, interrupted=True)
-            return self._summary(blank) if self.ladder else blank
+            return self._summary(blank) if self.witnesses else blank
 
     def _orient(self, witness: Reading) -> str | None:
-        """Sets the axis and the first rung, or says why there is no best constant to seek."""
-        samples = [witness.instance, *islice(standard_instances(self.claim), 0, 12, 4)]
+        """Sets the axis and the first witness, or says why there is no best constant to seek."""
+        samples = [witness.instance, *islice(standard_instances(self.claim), *tuning.DIRECTION_SAMPLES)]
         found = turns(self.claim, self.constant, samples, self.effort.seed)
         found = found or distant_turns(witness, self.constant)
         self.oriented = bool(found)
@@ -178,34 +171,36 @@ class _Bracketing:
             self._advance(witness, None)
         return None
 
-    def _judge(self, index: int) -> Confirmer:
+    def _confirmer(self, index: int) -> Confirmer:
         return Confirmer(self.goals[index], Meter())
 
     def _aim(self, value: Fraction) -> None:
         self.planners = [Planner(goal, self.effort.seed, value) for goal in self.goals]
 
     def _advance(self, witness: Reading, find: Find | None) -> None:
-        self.ladder.append(witness := pushed(self._judge(witness.index), self.axis, witness))
+        self.witnesses.append(witness := pushed(self._confirmer(witness.index), self.axis, witness))
         target = self.axis.after(self.bound)
         if not self.planners:
             self._aim(target)
         for planner in self.planners:
             own = planner.goal.index == witness.index
-            rung = replace(find or Find(witness.instance, 0), instance=witness.instance, score=-1e-5)
-            planner.retarget(target, rung if own else None)
+            start = replace(
+                find or Find(witness.instance, 0), instance=witness.instance, score=tuning.RETARGETED_SCORE
+            )
+            planner.retarget(target, start if own else None)
 
     @property
     def bound(self) -> Fraction:
-        return self.axis.value(self.ladder[-1])
+        return self.axis.value(self.witnesses[-1])
 
     @property
     def finished(self) -> bool:
         """Whether the bracket is closed, or the bound has nowhere left to go."""
-        if not self.ladder:
+        if not self.witnesses:
             return False
         if self.proved and abs(self.proved.outer - self.bound) <= _CLOSED * abs(self.bound):
             return True
-        return self._at_the_end or growth.runaway(self.axis, self.ladder[-1])
+        return self._at_the_end or growth.has_run_away(self.axis, self.witnesses[-1])
 
     @property
     def _at_the_end(self) -> bool:
@@ -213,14 +208,15 @@ class _Bracketing:
         return further == self.bound or not self.allowed.admits(further)
 
     def _narrow(self) -> None:
+        search, proof, second_search, second_proof = tuning.NARROWING_TIMES
         with WorkerPool(self.effort) as pool:
-            with _stage(0.25):
+            with time_share(search):
                 self._search(pool, until_settled=True)
-            with _stage(0.4):
+            with time_share(proof):
                 self._prove()
-            with _stage(0.65):
+            with time_share(second_search):
                 self._search(pool, until_settled=False)
-        with _stage(0.3):
+        with time_share(second_proof):
             self._prove()
 
     def _search(self, pool: WorkerPool, until_settled: bool) -> None:
@@ -228,7 +224,7 @@ class _Bracketing:
             return sum(planner.work for planner in self.planners)
 
         def plan() -> Task | None:
-            settled = until_settled and work() > advanced_at + _SETTLED
+            settled = until_settled and work() > advanced_at + tuning.SETTLED_WORK
             if settled or self.finished or work() >= (self.effort.examples or np.inf):
                 return None
             return min(self.planners, key=lambda planner: planner.work).next()
@@ -237,10 +233,10 @@ class _Bracketing:
         for task, outcome in pool.outcomes(plan):
             self.planners[task.goal.index].absorb(task, outcome)
             if witness := outcome.witness:
-                before = self.bound if self.ladder else None
+                before = self.bound if self.witnesses else None
                 if before is not None and task.value != self.planners[0].value:
                     moved = self.axis.at(witness.instance, self.axis.after(before))
-                    if not (again := self._judge(witness.index).violation(moved)):
+                    if not (again := self._confirmer(witness.index).violation(moved)):
                         continue
                     witness = again
                 self._advance(witness, outcome.find)
@@ -252,19 +248,19 @@ class _Bracketing:
 
     def _prove(self) -> None:
         """The prover's proposal, the guessed closed form, then rationals, by bisection on their distance."""
-        if not self.ladder or self.finished:
+        if not self.witnesses or self.finished:
             return
         if self.propose and not self.unproved:
-            with _stage(0.5):
+            with time_share(tuning.PROPOSAL_TIME):
                 if (proposed := self.propose(self.claim, self.name, self.axis.sign)) is not None:
                     self._proves(as_node(proposed), 1)
         guess = closed_form(self.bound, self.axis.sign)
-        if guess is not None and self._proves(guess, 0.6):
+        if guess is not None and self._proves(guess, tuning.GUESS_TIME):
             return
         values = nearby_rationals(self.bound, self.axis.sign)
         middle = 1
         while values:
-            proved = self._proves(as_node(values[middle]), 0.4)
+            proved = self._proves(as_node(values[middle]), tuning.RATIONAL_TIME)
             values = values[:middle] if proved else values[middle + 1 :]
             middle = len(values) // 2
 
@@ -279,26 +275,26 @@ class _Bracketing:
             return False
         self.effort.tell(f"trying to prove the claim at {self.name} = {value}")
         self.unproved.add(value)
-        with _stage(share):
-            examples = [self.ladder[0].instance.without([self.name])]
+        with time_share(share):
+            examples = [self.witnesses[0].instance.without([self.name])]
             tried = self.prove(self.claim.fixing({self.name: value}), examples)
             if tried.proof:
                 self.proved = _Proved(value, outer, tried)
                 return True
             if (found := tried.witness) and (
-                rung := self._judge(found.index).violation(axis.at(found.instance, outer))
+                moved := self._confirmer(found.index).violation(axis.at(found.instance, outer))
             ):
-                self._advance(rung, None)
+                self._advance(moved, None)
         return False
 
-    def _simplified(self, rung: Reading, value: Fraction, allowance: float = 80.0) -> Reading | None:
+    def _simplified(self, easier: Reading, value: Fraction) -> Reading | None:
         """A simple witness against this value, from one against an easier value."""
-        goal = self.goals[rung.index]
-        witness = self._judge(rung.index).violation(self.axis.at(rung.instance, value))
+        goal = self.goals[easier.index]
+        witness = self._confirmer(easier.index).violation(self.axis.at(easier.instance, value))
         if witness is None:
             return None
-        shrinker = Shrinker(goal, witness, self.effort, allowance=allowance)
-        with _stage(0 if self.interrupted else 0.3):
+        shrinker = Shrinker(goal, witness, self.effort, allowance=tuning.SIMPLIFYING_WORK)
+        with time_share(0 if self.interrupted else tuning.SIMPLIFYING_TIME):
             shrinker.run(gross=False)
         return refined(shrinker.simplest)
 
@@ -309,7 +305,7 @@ class _Bracketing:
         result = replace(
             blank,
             seeks="least" if axis.sign > 0 else "greatest",
-            witness=self.ladder[-1],
+            witness=self.witnesses[-1],
             searched=reach.sentence(),
             interrupted=self.interrupted,
         )
@@ -317,28 +313,28 @@ class _Bracketing:
             result = replace(result, proved_at=self.proved.value, proved=self.proved.result)
         result = self._swept(result)
         if result.verdict is not Verdict.REFUTED and not self.interrupted:
-            with _stage(0.9):
+            with time_share(tuning.EVIDENCE_TIME):
                 bounded = result.lower is not None or result.upper is not None
                 if not self.proved and (self.oriented or bounded):
                     result = replace(
-                        result, growth=growth.evidence(axis, self.ladder, reach, self._simplified)
+                        result, growth=growth.evidence(axis, self.witnesses, reach, self._simplified)
                     )
                 result = replace(result, guess=self._guess(result, reach))
         return explained(result, oriented=self.oriented, only_positive=axis.positive)
 
     def _swept(self, result: Tightening) -> Tightening:
         """With the values that its witness rules out, and a simpler witness where that does as well."""
-        axis, last = self.axis, self.ladder[-1]
-        with _stage(0.6):
+        axis, last = self.axis, self.witnesses[-1]
+        with time_share(tuning.SWEEP_TIME):
             result = replace(result, sweeps=(Sweep(last, self.name, -axis.sign),))
-        with _stage(0.7):
+        with time_share(tuning.SIMPLE_SWEEP_TIME):
             shown = Fraction(decimal(self.bound, -axis.sign, SHOWN_DIGITS))
             if simple := self._simplified(last, shown):
                 harder = Sweep(simple, self.name, -axis.sign)
                 if harder.complete or not any(each.complete for each in result.sweeps):
                     result = replace(result, witness=simple, sweeps=(harder,))
         if self._at_the_end and not self.proved:
-            with _stage(0.5):
+            with time_share(tuning.TWO_WAY_SWEEP_TIME):
                 for witness in filter(None, (result.witness, last)):
                     sweeps = (Sweep(witness, self.name, way) for way in (axis.sign, -axis.sign))
                     both = tuple(takewhile(lambda each: each.complete, sweeps))
@@ -357,10 +353,10 @@ class _Bracketing:
         value = rational_beyond(guess, self.axis.sign)
         if value is None or not self.allowed.admits(value):
             return None
-        levelled = growth.is_dwarfed(result.witness, reach)
+        levelled = growth.was_searched_past(result.witness, reach)
         return (
             str(guess)
-            if levelled or growth.size_is_idle(self.axis, result.witness, self._simplified)
+            if levelled or growth.size_is_irrelevant(self.axis, result.witness, self._simplified)
             else None
         )
 

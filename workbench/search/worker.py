@@ -19,9 +19,9 @@ from workbench.search.effort import Meter
 from workbench.search.law_scans import LawScan, drawn_family
 from workbench.search.long_range import KINDS, LongRange
 from workbench.search.rational_search import RationalSearch
-from workbench.search.routes import SURELY, Routes
 from workbench.search.scoring import BARRED, BLANK, Scorer, distance
 from workbench.search.structure import Heading
+from workbench.search.structure_chooser import SURELY, StructureChooser
 from workbench.search.tasks import Outcome, Task, find_of
 from workbench.settings import Instance
 
@@ -47,12 +47,12 @@ class _Worker:
         self.chance = np.random.default_rng(task.seed)
         self.meter = Meter(task.allowance, timed=task.seconds < math.inf)
         self.confirmer = Confirmer(task.goal, self.meter)
-        self.routes = Routes(task, self.chance, self.meter)
+        self.chooser = StructureChooser(task, self.chance, self.meter)
         self.outcome = Outcome(self.meter)
 
     def work(self) -> None:
         task = self.task
-        self.meter.spend(tuning.TASK_PRICE)
+        self.meter.spend(costs.TASK)
         if task.kind == "standard":
             self._standard()
         elif task.kind == "scan":
@@ -62,19 +62,14 @@ class _Worker:
         elif task.start is None:
             self._fresh()
         elif task.kind == "grow":
-            self._move(task.start)
-        elif task.choice_bytes and task.kind == "polish" and self.chance.random() < tuning.BREEDING_SHARE:
-            self._breed(task.start, task.choice_bytes)
+            self._grow(task.start)
+        elif task.choice_bytes and task.kind == "polish" and self.chance.random() < tuning.CHOICE_WALK_SHARE:
+            self._walk_choices(task.start, task.choice_bytes)
         else:
             self._climb(task.start, scatter=False, choice_bytes=task.choice_bytes)
 
     def _pinned(self, instance: Instance) -> Instance:
-        name, value = self.task.goal.pinned, self.task.value
-        return (
-            instance
-            if name is None or value is None
-            else replace(instance, reals={**instance.reals, name: value})
-        )
+        return self.task.goal.pinned_at(instance, self.task.value)
 
     def _scorer(self, instance: Instance) -> Scorer:
         precise = self.task.kind == "precise"
@@ -94,29 +89,34 @@ class _Worker:
 
     def _draws(self, choice_bytes: bytes = b"") -> Iterator[tuple[Instance, bytes]]:
         while self.meter.left > 0:
-            self.meter.spend(tuning.DRAW_PRICE)
+            self.meter.spend(costs.DRAW)
             if pair := seeds.drawn(self.task.goal, seeds.mutated(choice_bytes, self.chance), self.chance):
                 yield pair
 
+    def _starts(self, simplest: bool) -> Iterator[tuple[Instance, bytes]]:
+        """Random instances with their choices, after the simplest if that is asked for."""
+        first = [seeds.drawn(self.task.goal, seeds.SIMPLEST, self.chance)] if simplest else []
+        return chain(filter(None, first), self._draws())
+
     def _fresh(self) -> None:
-        """Strategies give their simplest instance where every choice is zero."""
         simplest = self.task.kind in ("first", "ladder") or (
             self.task.kind == "far" and self.chance.random() < tuning.FAR_FROM_SIMPLEST_SHARE
         )
-        first = [seeds.drawn(self.task.goal, seeds.SIMPLEST, self.chance)] if simplest else []
-        for instance, choice_bytes in chain(filter(None, first), self._draws()):
-            if not self.routes.wanted(instance):
+        for instance, choice_bytes in self._starts(simplest):
+            if not self.chooser.wanted(instance):
                 continue
             if self.task.kind in ("far", "ladder"):
                 further, heading = (
-                    self.routes.far_from(instance) if self.task.kind == "far" else self.routes.rung(instance)
+                    self.chooser.far_from(instance)
+                    if self.task.kind == "far"
+                    else self.chooser.along_ladder(instance)
                 )
                 self._climb(further, scatter=True, heading=heading)
-                self._go_on(self.task.bar)
+                self._go_on(self.task.record)
             elif self._scorer(instance).batched:
                 self._climb(instance, scatter=True)
             else:
-                self._breed(instance, choice_bytes)
+                self._walk_choices(instance, choice_bytes)
             return
 
     def _long_range(self) -> None:
@@ -131,8 +131,7 @@ class _Worker:
         simplest = self.chance.random() < tuning.SIMPLEST_START_SHARE or (
             task.kind == "pattern" and task.turn < tuning.FIRST_SIZE_TURNS
         )
-        first = [seeds.drawn(task.goal, seeds.SIMPLEST, self.chance)] if simplest else []
-        for instance, _ in islice(chain(filter(None, first), self._draws()), 1):
+        for instance, _ in islice(self._starts(simplest), 1):
             method(self._pinned(task.start or instance))
 
     def _scan(self) -> None:
@@ -147,18 +146,18 @@ class _Worker:
                 self._climb(witness.instance if witness else scan.best, scatter=False)
                 self.outcome.witness = self.outcome.witness or witness
 
-    def _move(self, start: Instance) -> None:
-        moved = self.routes.neighbour(start, self.task.odds)
+    def _grow(self, start: Instance) -> None:
+        moved = self.chooser.neighbour(start, self.task.odds)
         self.outcome.exhausted = moved is None
         if moved is not None:
             heading: Heading | None = structure.heading(start, moved)
             # Some witnesses need two things at once, such as a third model and a fourth symbol.
             leaps = self.chance.random() < tuning.LEAP_SHARE
             for _ in range(leaps * self.chance.integers(1, 3)):
-                moved, heading = self.routes.neighbour(moved, self.task.odds) or moved, None
+                moved, heading = self.chooser.neighbour(moved, self.task.odds) or moved, None
             self._climb(
                 moved,
-                scatter=leaps or self.task.tame or self.chance.random() < tuning.SCATTER_SHARE,
+                scatter=leaps or self.task.moderate or self.chance.random() < tuning.SCATTER_SHARE,
                 heading=heading,
             )
             self._go_on(self.task.score)
@@ -168,20 +167,20 @@ class _Worker:
         while (find := self.outcome.find) and find.heading and not self.outcome.witness:
             if not find.score - before > tuning.FAIR_GAIN * distance(before) > tuning.LEAST_STEP:
                 return
-            further = self.routes.neighbour(find.instance, {find.heading: SURELY})
+            further = self.chooser.neighbour(find.instance, {find.heading: SURELY})
             if further is None or not structure.keeps(
                 find.heading, structure.heading(find.instance, further)
             ):
                 if distance(find.score) < find.score - before:
-                    found = map(self.confirmer.violation, self.routes.beyond(find.instance, find.heading))
-                    self.outcome.witness = next(filter(None, found), None)
+                    beyond = self.chooser.beyond(find.instance, find.heading)
+                    self.outcome.witness = self.confirmer.first_violation(beyond)
                 return
             before = find.score
             self._climb(further, scatter=False, heading=find.heading)
             if not self.outcome.witness and self.outcome.find.score <= before:
                 self.outcome.find = find
 
-    def _breed(self, instance: Instance, choice_bytes: bytes) -> None:
+    def _walk_choices(self, instance: Instance, choice_bytes: bytes) -> None:
         """For a setting that scores its instances singly: a walk on the choices that Hypothesis makes."""
         scorer = self._scorer(instance)
         best, idle = scorer.score_of(self._pinned(instance)), 0
@@ -191,7 +190,7 @@ class _Worker:
                 return
             best = min(best, 0)
             wander = (
-                best <= BLANK and self.chance.random() < 0.5
+                best <= BLANK and self.chance.random() < tuning.BLANK_WANDERING_SHARE
             ) or self.chance.random() < tuning.WANDERING_SHARE
             for other, other_choice_bytes in islice(self._draws(b"" if wander else choice_bytes), 1):
                 self.meter.spend(scorer.price(1), 1)
@@ -205,12 +204,12 @@ class _Worker:
         self, start: Instance, *, scatter: bool, heading: Heading | None = None, choice_bytes: bytes = b""
     ) -> None:
         scorer = self._scorer(start)
-        if self.task.tame:
-            scorer.depth = tuning.TAME_DEPTH
+        if self.task.moderate:
+            scorer.depth = tuning.MODERATE_DEPTH
         polishing = self.task.kind in ("polish", "precise")
         anchor = (
             scatter
-            and not self.task.tame
+            and not self.task.moderate
             and self.chance.random() < tuning.ANCHORED_SHARES.get(self.task.kind, tuning.ANCHORED_SHARE)
         )
         optimum = climb(
@@ -235,7 +234,7 @@ class _Worker:
         """The checker reads the optimum, and any plain instance near it at which the sides may be equal."""
         if (
             costs.checking(self.claim, scorer.space.template) > tuning.CHEAP_CHECK
-            and optimum.score <= self.task.bar
+            and optimum.score <= self.task.record
         ):
             return None
         tolerance = float(np.clip(abs(optimum.score) / tuning.READING_CLEARANCE, *tuning.READING_ROUNDINGS))

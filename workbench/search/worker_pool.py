@@ -35,7 +35,7 @@ class WorkerPool:
         self._executor: Executor | None = None
         self._helpers = 0
         self._ready: Future[None] | None = None
-        self._hire_at = time.monotonic() + (_ALONE_SECONDS if effort.jobs is None else 0)
+        self._start_at = time.monotonic() + (_ALONE_SECONDS if effort.jobs is None else 0)
         self._done = 0
         self._open: deque[tuple[Task, Future[Outcome] | None]] = deque()
 
@@ -60,7 +60,7 @@ class WorkerPool:
         self._open = deque(pair for pair in self._open if wanted(pair[0]))
         while True:
             checkpoint()
-            self._hire()
+            self._start_helpers()
             while len(self._open) < self._window() and (task := plan()):
                 self._open.append((task, None))
             if not self._open:
@@ -110,12 +110,12 @@ class WorkerPool:
         futures.wait(pending, _POLL_SECONDS, futures.FIRST_COMPLETED)
         return None
 
-    def _hire(self) -> None:
-        if self._executor or self._effort.jobs == 1 or time.monotonic() < self._hire_at:
+    def _start_helpers(self) -> None:
+        if self._executor or self._effort.jobs == 1 or time.monotonic() < self._start_at:
             return
         import loky
 
-        self._hire_at, self._helpers = math.inf, (self._effort.jobs or loky.cpu_count()) - 1
+        self._start_at, self._helpers = math.inf, (self._effort.jobs or loky.cpu_count()) - 1
         if self._helpers:
             self._executor = pool = self._exits.enter_context(worker_pool(self._helpers))
             self._ready = pool.submit(_load)

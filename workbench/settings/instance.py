@@ -303,6 +303,9 @@ class Instance:
             sum(number.denominator + abs(number.numerator) for number in numbers),
         )
 
+    def largest_denominator(self) -> int:
+        return self.simplicity()[-2]
+
     def summary(self) -> str:
         values = [f"{name} = {brief(value)}" for name, value in {**self.integers, **self.reals}.items()]
         world = self.world.summary()

@@ -21,7 +21,17 @@ from workbench.settings.prediction.scope import ClaimRange
 P = TypeVar("P", bound=Problem)
 
 _MOST_MEMBERS, _MOST_ROWS, _LONGEST = 64, 16, 4096
+"""No move goes past this many members, rows of one model, or steps."""
 _DROPS = 6
+"""How many members, rows or actions are each tried as the one to leave out."""
+_HALVINGS = 6
+"""A shorter horizon loses a half, a quarter and so on of the steps, in this many ways."""
+_QUADRUPLED_BELOW, _SLOW_GROWTH_PART = 100, 5
+"""One longer horizon has four times the steps, or from this many on, a fifth more."""
+_MOST_LOSS_SYMBOLS, _MOST_LOSS_STEPS = 4, 4
+"""Up to these, the 0-1 loss becomes a free matrix, and one matrix becomes one for each step."""
+_LONGEST_PRODUCT = 200
+"""The weight of a product class's truth is that at no more than this many steps."""
 
 
 def smaller(world: P, claim: Claim) -> Iterator[P]:
@@ -100,7 +110,7 @@ def _listed(world: P) -> P:
     mean = Iid(tuple(sum(column, Fraction()) / len(column) for column in zip(*world.product, strict=True)))
     if isinstance(world.truth, Model):
         return replace(world, product=(), members=(Member("", Fraction(1), mean),))
-    weight = Fraction(1, max(len(world.product), 2) ** min(world.horizon, 200))
+    weight = Fraction(1, max(len(world.product), 2) ** min(world.horizon, _LONGEST_PRODUCT))
     truth = _cycle([world.product[index] for index in world.truth[: world.horizon]])
     return replace(
         world, product=(), truth=0, members=(Member("", weight, truth), Member("", 1 - weight, mean))
@@ -115,7 +125,9 @@ def _shorter(world: P) -> Iterator[P]:
         return _cycle((*model.rows[1:], model.rows[0])) if isinstance(model, Periodic) else model
 
     past, steps = len(world.observed), world.steps
-    for fewer in sorted({1, *(steps - max(1, steps >> shift) for shift in range(1, 7))} - {0, steps}):
+    for fewer in sorted(
+        {1, *(steps - max(1, steps >> shift) for shift in range(1, _HALVINGS + 1))} - {0, steps}
+    ):
         horizon = past + fewer
         yield replace(_each_model(world, lambda x, n=horizon: cut(x, n)), horizon=horizon)  # type: ignore[misc]
     if past:
@@ -144,7 +156,11 @@ def _longer(world: P) -> Iterator[P]:
     else:
         steps = world.steps
         horizons = sorted(
-            {old + (steps + 1) // 2, old + steps, old + (3 * steps if steps < 100 else steps // 5)}
+            {
+                old + (steps + 1) // 2,
+                old + steps,
+                old + (3 * steps if steps < _QUADRUPLED_BELOW else steps // _SLOW_GROWTH_PART),
+            }
         )
         yield from (at(horizon, False) for horizon in horizons if horizon <= _LONGEST)
         if world.steps < _MOST_ROWS // 2 and not world.observed:
@@ -307,9 +323,9 @@ def _more_parts(world: P, needs: ClaimRange) -> Iterator[P]:
     actions = range(len(world.loss_matrices[0][0]))
     if (world.losses or world.profit) and len(actions) <= world.symbols:
         yield _with_actions(world, [*actions, 0])
-    elif needs.loss and not (world.losses or world.profit) and world.symbols <= 4:
+    elif needs.loss and not (world.losses or world.profit) and world.symbols <= _MOST_LOSS_SYMBOLS:
         yield replace(world, losses=world.loss_matrices)
-    if len(world.losses) == 1 and 1 < world.horizon <= 4:
+    if len(world.losses) == 1 and 1 < world.horizon <= _MOST_LOSS_STEPS:
         yield replace(world, losses=world.losses * world.horizon)
     if needs.improper_class and not world.semimeasure:
         yield replace(world, semimeasure=True)

@@ -1,4 +1,4 @@
-"""Which structure a task climbs in."""
+"""Choosing the structure that a task climbs in."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -16,7 +16,7 @@ SURELY = 1e6
 """The odds of a heading that is to be taken if it can be."""
 
 
-class Routes:
+class StructureChooser:
     def __init__(self, task: Task, chance: np.random.Generator, meter: Meter) -> None:
         self.task, self.claim, self.chance, self.meter = task, task.goal.claim, chance, meter
 
@@ -63,33 +63,40 @@ class Routes:
         """Far along one heading, where a climb may find what small instances give no hint of."""
         heading, odds = None, self.task.odds
         for _ in range(2 + self.chance.integers(tuning.FAR_STEPS)):
-            self.meter.spend(tuning.GROWTH_PRICE)
+            self.meter.spend(costs.GROWTH)
             further = self.neighbour(instance, odds)
             if further is None or not structure.keeps(heading, taken := structure.heading(instance, further)):
                 break
             instance, heading, odds = further, taken, {taken: SURELY}
         return instance, heading
 
-    def rung(self, instance: Instance) -> tuple[Instance, Heading | None]:
+    def along_ladder(self, instance: Instance) -> tuple[Instance, Heading | None]:
         """The simplest instance, grown in one measure of size: a few rounds of these cover each of them."""
-        rounds, place = divmod(self.task.turn, len(tuning.RUNGS))
-        measure, plain = (
-            (instance.world.horizon_measure or 0, False) if self.task.ceiling else tuning.RUNGS[place]
+        rounds, place = divmod(self.task.turn, len(tuning.LADDER_MEASURES))
+        measure, alone = (
+            (instance.world.horizon_measure or 0, False)
+            if self.task.ceiling
+            else tuning.LADDER_MEASURES[place]
         )
         heading, extra = None, 0
-        if place == tuning.LEAN_RUNG and rounds % 2:
+        if place == tuning.LEAN_TURN and rounds % 2:
             # With less than the simplest instance has, such as a single model, a measure can go much further.
-            instance, extra = next(filter(self.wanted, structure.smaller(self.claim, instance)), instance), 4
+            instance, extra = (
+                next(filter(self.wanted, structure.smaller(self.claim, instance)), instance),
+                tuning.LEAN_STEPS,
+            )
         for _ in range(
-            2 + extra + (rounds % 4 + self.chance.integers(2) if plain else self.chance.integers(3))
+            2
+            + extra
+            + (rounds % tuning.LADDER_HEIGHTS + self.chance.integers(2) if alone else self.chance.integers(3))
         ):
-            self.meter.spend(tuning.GROWTH_PRICE)
+            self.meter.spend(costs.GROWTH)
             moves = [
                 (structure.heading(instance, each), each) for each in structure.larger(self.claim, instance)
             ]
             measure %= len(instance.size())
             moves = [(way, each) for way, each in moves if way[measure] and not any(way[:measure])]
-            breadth = (min if plain else max)((sum(way) for way, _ in moves), default=0)
+            breadth = (min if alone else max)((sum(way) for way, _ in moves), default=0)
             moves = [
                 (way, x) for way, x in moves if sum(way) == breadth and self.wanted(x) and self._affordable(x)
             ]
