@@ -30,12 +30,14 @@ from workbench.claims import (
     Index,
     IndexedDefinition,
     Link,
+    Named,
     Node,
     Parameter,
     RandomVariable,
     Variable,
     expanded,
     link,
+    sides_of,
     substitute,
     variable,
     walk,
@@ -47,7 +49,6 @@ from workbench.prover.kernel.rules import Algebra, Concavity, Derivative, Limit,
 from workbench.prover.kernel.steps import Inference, Use
 from workbench.prover.kernel.sums import varies_by_point
 from workbench.prover.lemmas import entry_named, entry_of, lemma_proof
-from workbench.prover.tactics.quantities import atoms
 from workbench.prover.wording.algebra import derivation
 from workbench.prover.wording.calculus import function_named
 from workbench.prover.wording.formulas import as_printed, balanced, tidy
@@ -158,6 +159,14 @@ def _is_rearrangement(step: Inference) -> bool:
     return found is not None and found.is_multiple
 
 
+def _nearly_restates(step: Inference, use: Use) -> bool:
+    """Whether it is cited at the step's own variables, alone or as the one that relates all the named quantities."""
+    if use.over or not use.values or use.values != step.claim.variables:
+        return False
+    named = {node for node in step.claim.written if isinstance(node, Named)}
+    return len(step.uses) == 1 or bool(named and named <= set(walk(sides_of(stated(use)))))
+
+
 def _only_restates(step: Inference) -> bool:
     if len(step.uses) != 1 or step.uses[0].over or not step.uses[0].source.name:
         return False
@@ -199,13 +208,7 @@ class _Narrator:
         self.restated = {step.uses[0].claim for step in conclusions if _only_restates(step)}
         """Classical lemmas that are the very thing to be proved, so that their names would be no proof."""
         self.nearly_restated = {
-            use.claim
-            for step in conclusions
-            for use in step.uses
-            if (len(step.uses) == 1 or atoms(use.claim.chain.sides).keys() >= atoms(step.goal.args).keys())
-            and use.claim.variables
-            and not use.over
-            and use.values == step.claim.variables
+            use.claim for step in conclusions for use in step.uses if _nearly_restates(step, use)
         }
         """Those that a move such as squaring turns it into. Among other proofs, they are printed too."""
         for step in conclusions:
