@@ -8,7 +8,7 @@ import workbench
 from tests.report.stages import findings_for
 from workbench.language import parse_claim
 from workbench.prover.kernel.steps import Inference
-from workbench.prover.tactics.matching import instances
+from workbench.prover.tactics.matching import instances, rewritings
 from workbench.search import Effort, hunt
 
 LEMMA = "for x in [0, 1]: hb(x) >= 4*ln(2)*x*(1 - x)"
@@ -35,6 +35,13 @@ def values(lemma, goal):
 )
 def test_matching_finds_the_values(goal, expected):
     assert expected in values("for x in [0, inf): ln(1 + x) <= x", goal)
+
+
+@pytest.mark.parametrize(("lemma", "count"), [("E_xi <= 3*E_mu + 5*b", 0), ("H <= 2*b", 1)])
+def test_only_a_lemma_with_a_quantity_in_common_leaves_a_new_goal(lemma, count):
+    goal, cited = (parse_claim(f"in prediction: {each}") for each in ("H + S <= 3*D", lemma))
+    (use,) = instances([Inference(cited, None)], goal)
+    assert len(list(rewritings(goal.links[0], use))) == count
 
 
 def test_a_lemma_matches_its_function_written_out():

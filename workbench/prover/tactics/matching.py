@@ -31,7 +31,7 @@ from workbench.prover.kernel.polynomials import Unproved
 from workbench.prover.kernel.rules.algebra import ALGEBRA
 from workbench.prover.kernel.steps import Inference, Use
 from workbench.prover.tactics.deriving import failure, trimmed
-from workbench.prover.tactics.quantities import claim_atoms
+from workbench.prover.tactics.quantities import atoms, claim_atoms
 from workbench.prover.tactics.samples import samples
 from workbench.theories import OVER_SYMBOLS
 from workbench.work import remembered
@@ -70,7 +70,10 @@ def rewritings(goal: Link, use: Use) -> Iterator[Link]:
         if same and old.rational is None:
             yield substitute(goal, dict.fromkeys(same, new))
             return
-    if not {goal.rel_op, cited.rel_op} & {"==", "!="}:
+    # A margin that is only about other quantities would leave a harder goal.
+    own = atoms(cited.args).keys()
+    related = not own or not own.isdisjoint(atoms(goal.args))
+    if related and not {goal.rel_op, cited.rel_op} & {"==", "!="}:
         yield link(margin(goal), ">" if goal.is_strict else ">=", margin(cited))
 
 
