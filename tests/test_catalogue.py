@@ -1,6 +1,7 @@
 """Every entry of every paper gets its expected verdict, and no check is vacuous."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,7 @@ from workbench import Origin
 from workbench.catalogue.targets import whole_catalogue
 
 ENTRIES = whole_catalogue().entries
+PROVED_BY_A_RELEASE = set((Path(__file__).parent / "released" / "proved.txt").read_text().split())
 
 
 def entries(expected):
@@ -21,11 +23,15 @@ def entries(expected):
 def test_a_true_entry_stands_and_its_twin_is_refuted(entry):
     theorem = entry.item
     result = workbench.verify(theorem)
-    assert result.verdict in ("holds", "proved"), result
+    assert result.verdict in (["proved"] if entry.id in PROVED_BY_A_RELEASE else ["holds", "proved"]), result
     assert theorem.twin is not None
     assert result.unrefuted_twin is None
     if entry.id.startswith("hutter2003."):
         assert [each.link for each in result.links if each.proof and "z3" in each.proof.trusts] == []
+
+
+def test_what_a_release_proved_is_still_a_true_entry():
+    assert {each.id for each in ENTRIES if each.item.expected is True} >= PROVED_BY_A_RELEASE
 
 
 def test_an_entry_with_a_certificate_is_checked_on_its_instances_too():

@@ -35,7 +35,7 @@ from workbench.settings import FORMAT, Instance
 from workbench.work import work_limit
 
 _MOST_SUSPECTS = 8
-_BRIEF_WORK = 50_000
+_BRIEF_WORK = 80_000
 """The units of work that a link gets unless the attempt is thorough: a few seconds."""
 _OUT_OF_WORK = "the prover reached its count of work, which `prove` does not have"
 _OUT_OF_TIME = "the prover ran out of time; give it a larger --budget, or hunt for a counterexample"
