@@ -4,6 +4,7 @@ import json
 import os
 import re
 import tomllib
+import unicodedata
 import uuid
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -49,10 +50,19 @@ def read_table(path: Path) -> Table:
         raise LimitError(f"{path}: brackets are nested too deeply") from None
     except (ValueError, ArithmeticError) as error:
         hint = '; a fraction or formula needs quotes, as in "1/3"' if "Unclosed" in str(error) else ""
-        raise InputError(f"{path}: not valid {language}: {error}{hint}") from None
+        raise InputError(f"{path}: not valid {language}: {error}{_found_at(error, text)}{hint}") from None
     if not isinstance(table, dict):
         raise InputError(f"{path}: expected one JSON object")
     return table
+
+
+def _found_at(error: Exception, text: str) -> str:
+    """Names the character at the place in a parser's message, if it is one that is easily taken for another."""
+    if not (place := re.search(r"line (\d+),? column (\d+)", str(error))):
+        return ""
+    line, column = (int(each) - 1 for each in place.groups())
+    found = "".join(text.split("\n")[line : line + 1])[column : column + 1]
+    return "" if found.isascii() else f"; the character there is {unicodedata.name(found, ascii(found))}"
 
 
 def _read_toml(text: str, decimal: Callable[[str], Decimal]) -> Table:

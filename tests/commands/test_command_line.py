@@ -194,6 +194,8 @@ EVIL = "__import__('pathlib').Path('ran').touch()"
         ("w.toml", f'format = 1\nclaim = "{EVIL} <= 1"', ["replay", "w.toml"], "w.toml: claim: column"),
         ("w.toml", f'claim = "1 <= 2"\nreals.x = "{EVIL}"', ["replay", "w.toml"], "w.toml: reals: x"),
         ("w.py", EVIL, ["replay", "w.py"], "not valid TOML"),
+        ("w.toml", "format = 1\nhorizon =\u00a03", ["replay", "w.toml"], "NO-BREAK SPACE"),
+        ("w.json", "{\u201cformat\u201d: 1}", ["replay", "w.json"], "LEFT DOUBLE QUOTATION MARK"),
         ("w.toml", 'format = 2\nclaim = "1 <= 2"', ["replay", "w.toml"], "reads format = 1"),
         ("w.toml", 'claim = "for x in reals: x <= 2"\nreals.y = 3', ["replay", "w.toml"], "no value for x"),
         ("w.toml", "alphabet = 2", ["replay", "w.toml"], "--on FILE"),
