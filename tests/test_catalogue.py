@@ -13,6 +13,7 @@ from workbench.catalogue.targets import whole_catalogue
 
 ENTRIES = whole_catalogue().entries
 PROVED_BY_A_RELEASE = set((Path(__file__).parent / "released" / "proved.txt").read_text().split())
+"""The ids of the entries that `verify` proved in version 0.1.0. No later version may give them a weaker verdict."""
 
 
 def entries(expected):

@@ -50,14 +50,15 @@ def read_table(path: Path) -> Table:
         raise LimitError(f"{path}: brackets are nested too deeply") from None
     except (ValueError, ArithmeticError) as error:
         hint = '; a fraction or formula needs quotes, as in "1/3"' if "Unclosed" in str(error) else ""
-        raise InputError(f"{path}: not valid {language}: {error}{_found_at(error, text)}{hint}") from None
+        hint = _character_hint(error, text) + hint
+        raise InputError(f"{path}: not valid {language}: {error}{hint}") from None
     if not isinstance(table, dict):
         raise InputError(f"{path}: expected one JSON object")
     return table
 
 
-def _found_at(error: Exception, text: str) -> str:
-    """Names the character at the place in a parser's message, if it is one that is easily taken for another."""
+def _character_hint(error: Exception, text: str) -> str:
+    """Name the character that a parser's error points at, unless it is ASCII: a no-break space looks like a space."""
     if not (place := re.search(r"line (\d+),? column (\d+)", str(error))):
         return ""
     line, column = (int(each) - 1 for each in place.groups())

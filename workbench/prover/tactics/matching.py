@@ -70,9 +70,9 @@ def rewritings(goal: Link, use: Use) -> Iterator[Link]:
         if same and old.rational is None:
             yield substitute(goal, dict.fromkeys(same, new))
             return
-    # A margin that is only about other quantities would leave a harder goal.
-    own = atoms(cited.args).keys()
-    related = not own or not own.isdisjoint(atoms(goal.args))
+    # Subtracting the margin of a lemma that shares no quantity with the goal would only make it harder.
+    cited_atoms = atoms(cited.args).keys()
+    related = not cited_atoms or not cited_atoms.isdisjoint(atoms(goal.args))
     if related and not {goal.rel_op, cited.rel_op} & {"==", "!="}:
         yield link(margin(goal), ">" if goal.is_strict else ">=", margin(cited))
 

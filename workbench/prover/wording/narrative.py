@@ -160,7 +160,11 @@ def _is_rearrangement(step: Inference) -> bool:
 
 
 def _nearly_restates(step: Inference, use: Use) -> bool:
-    """Whether it is cited at the step's own variables, alone or as the one that relates all the named quantities."""
+    """Whether the cited lemma is nearly the step's own claim.
+
+    It must be cited at the step's own variables, and be either the only lemma or one that mentions every named
+    quantity of the claim.
+    """
     if use.over or not use.values or use.values != step.claim.variables:
         return False
     named = {node for node in step.claim.written if isinstance(node, Named)}
